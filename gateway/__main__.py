@@ -1,6 +1,6 @@
 import uvloop
 
 from gateway.main import serve
-from proto import process
+from proto.process import lifecycle
 
-process.run("gateway", lambda own: uvloop.run(serve(own)))
+lifecycle.run("gateway", lambda own: uvloop.run(serve(own)))

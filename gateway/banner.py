@@ -4,8 +4,8 @@ import asyncio
 import socket
 from collections.abc import Iterable, Mapping, Sequence
 
+from gateway.bus_client import BusClient
 from gateway.doors import Door
-from gateway.hub import Hub
 from proto.messages.processes import BROKER, ListProcesses, Processes
 from proto.settings import Settings
 
@@ -23,8 +23,8 @@ def missing_shards(processes: Processes, doors: Iterable[Door]) -> list[str]:
     return sorted(need for need in needed if not any(name.startswith(need) for name in running))
 
 
-async def wait_for_shards(hub: Hub, doors: Sequence[Door]) -> None:
-    while missing_shards(await hub.ask(BROKER, ListProcesses()), doors):
+async def wait_for_shards(bus: BusClient, doors: Sequence[Door]) -> None:
+    while missing_shards(await bus.ask(BROKER, ListProcesses()), doors):
         await asyncio.sleep(0.05)
 
 

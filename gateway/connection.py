@@ -58,7 +58,7 @@ class Connection(asyncio.Protocol):
         """All that one batch from a shard has for this connection leaves in one system call."""
         if not self._is_shut:
             if not self._output:
-                self.gateway.hub.at_end_of_turn(self.flush)
+                self.gateway.bus.at_end_of_turn(self.flush)
             self._output.append(data)
 
     def flush(self) -> None:

@@ -5,7 +5,7 @@ Each method raises the `Refusal` that `proto.messages.accounts` lists, or `too-m
 
 import asyncio
 
-from gateway.hub import Hub
+from gateway.bus_client import BusClient
 from gateway.limits import Address
 from proto.errors import Refusal
 from proto.messages import accounts
@@ -14,11 +14,11 @@ from proto.messages.base import Answer, Request
 
 
 class Logins:
-    def __init__(self, hub: Hub, *, is_limited: bool) -> None:
-        self._hub, self._is_limited = hub, is_limited
+    def __init__(self, bus: BusClient, *, is_limited: bool) -> None:
+        self._bus, self._is_limited = bus, is_limited
 
     async def standing(self, name: str) -> str:
-        return (await self._hub.ask(accounts.SHARD, accounts.CheckName(name))).state
+        return (await self._bus.ask(accounts.SHARD, accounts.CheckName(name))).state
 
     async def register(self, address: Address, name: str, password: str) -> Admitted:
         async with address.logging_in:
@@ -26,7 +26,7 @@ class Logins:
                 raise Refusal(
                     "too-many-registrations", "Too many new accounts from this address. Try later."
                 )
-            await self._hub.ask(accounts.SHARD, accounts.Register(name, password))
+            await self._bus.ask(accounts.SHARD, accounts.Register(name, password))
             address.registrations.take()
         return await self.with_password(address, name, password)
 
@@ -34,10 +34,10 @@ class Logins:
         return await self._attempt(address, accounts.Login(name, password))
 
     async def with_token(self, token: str) -> Admitted:
-        return await self._hub.ask(accounts.SHARD, accounts.Resume(token))
+        return await self._bus.ask(accounts.SHARD, accounts.Resume(token))
 
     async def scram_start(self, client_first: str) -> ScramChallenge:
-        return await self._hub.ask(accounts.SHARD, accounts.ScramStart(client_first))
+        return await self._bus.ask(accounts.SHARD, accounts.ScramStart(client_first))
 
     async def scram_finish(
         self, address: Address, client_first: str, challenge: ScramChallenge, client_final: str
@@ -47,12 +47,12 @@ class Logins:
 
     async def _attempt(self, address: Address, login: Request[Answer]) -> Answer:
         if not self._is_limited:
-            return await self._hub.ask(accounts.SHARD, login)
+            return await self._bus.ask(accounts.SHARD, login)
         # One at a time from each address, so that guessing in parallel gains nothing. The pause
         # falls on the address and never on the account, whose owner is not locked out.
         async with address.logging_in:
             try:
-                return await self._hub.ask(accounts.SHARD, login)
+                return await self._bus.ask(accounts.SHARD, login)
             except Refusal:
                 await asyncio.sleep(address.failed_logins.take())
                 raise

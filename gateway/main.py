@@ -7,10 +7,10 @@ import time
 from contextlib import suppress
 
 from gateway import banner, doors, listeners, tls
-from gateway.hub import Hub
+from gateway.bus_client import BusClient
 from gateway.state import Gateway
 from proto.errors import Refusal
-from proto.process import Process
+from proto.process.lifecycle import Process
 
 log = logging.getLogger(__name__)
 
@@ -23,8 +23,8 @@ async def serve(process: Process) -> None:
     enabled = doors.enabled(settings)
     bound = {name: listeners.bind(name, settings.host, port) for name, (_, port) in enabled.items()}
     is_private = all(map(listeners.is_loopback, bound.values()))
-    hub = Hub(process, _next_boot(process))
-    gateway = Gateway(settings, hub)
+    bus = BusClient(process, _next_boot(process))
+    gateway = Gateway(settings, bus)
     if secured := settings.tls_doors & bound.keys():
         context = tls.server_context(settings)
         gateway.tls = {bound[name]: context for name in secured}
@@ -32,8 +32,8 @@ async def serve(process: Process) -> None:
     gc.freeze()
 
     async def announce() -> None:
-        await banner.wait_for_shards(hub, [door for door, _ in enabled.values()])
-        hub.bus.publish(process.started())
+        await banner.wait_for_shards(bus, [door for door, _ in enabled.values()])
+        bus.socket.publish(process.started())
         if not process.restarts:
             text = banner.banner(settings, enabled, is_private=is_private)
             if settings.logs_json:
@@ -42,7 +42,7 @@ async def serve(process: Process) -> None:
                 print(text, flush=True)
 
     async with asyncio.TaskGroup() as group:
-        tasks = [group.create_task(hub.run()), group.create_task(announce())]
+        tasks = [group.create_task(bus.run()), group.create_task(announce())]
         while not process.stopping:
             await asyncio.sleep(0.1)
         await _say_goodbye(gateway)
@@ -53,11 +53,11 @@ async def serve(process: Process) -> None:
 
 async def _say_goodbye(gateway: Gateway) -> None:
     """Workers that are stopping too never answer; the next boot closes what is left."""
-    for visitor in list(gateway.visitors):
-        visitor.dismiss(Refusal("shutdown", "The server is shutting down."))
+    for client in list(gateway.clients):
+        client.dismiss(Refusal("shutdown", "The server is shutting down."))
     with suppress(TimeoutError):
         async with asyncio.timeout(_GOODBYE_SECONDS):
-            while gateway.visitors:
+            while gateway.clients:
                 await asyncio.sleep(0.02)
 
 

@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 from typing import Protocol
 
-from proto import names
 from proto.errors import Refusal
 from proto.messages.processes import Announce, Kick, Reached
-from proto.text import printable
+from proto.text import names
+from proto.text.controls import printable
 
 
-class Visitor(Protocol):
+class Client(Protocol):
     """A connection, as the administrator's orders see it."""
 
     name: str | None
@@ -20,15 +20,15 @@ class Visitor(Protocol):
     def dismiss(self, why: Refusal) -> None: ...
 
 
-def obey(order: Kick | Announce, visitors: Iterable[Visitor]) -> Reached:
+def obey(order: Kick | Announce, clients: Iterable[Client]) -> Reached:
     match order:
         case Kick(name, reason):
             key = names.key(name)
-            reached = [one for one in visitors if one.name and names.key(one.name) == key]
-            for visitor in reached:
-                visitor.dismiss(Refusal("kicked", printable(reason)))
+            reached = [one for one in clients if one.name and names.key(one.name) == key]
+            for client in reached:
+                client.dismiss(Refusal("kicked", printable(reason)))
         case Announce(text):
-            reached = list(visitors)
-            for visitor in reached:
-                visitor.announce(printable(text))
+            reached = list(clients)
+            for client in reached:
+                client.announce(printable(text))
     return Reached(len(reached))

@@ -14,10 +14,10 @@ from typing import Generic, TypeVar
 from gateway import limits
 from gateway.connection import Connection
 from gateway.state import Gateway
-from gateway.uplinks import Attachment
 from proto.errors import Refusal
 from proto.messages.base import Message
 from proto.messages.delivery import Closed
+from proto.transport.uplinks import Attachment
 
 log = logging.getLogger(__name__)
 
@@ -106,7 +106,7 @@ class Session(Connection, ABC, Generic[Item]):
             except Exception as error:  # noqa: BLE001
                 self._fail(error)
 
-        attachment = self.gateway.hub.uplinks.attach(shard, hello, deliver)
+        attachment = self.gateway.bus.uplinks.attach(shard, hello, deliver)
         self._attachments.append(attachment)
         if self.is_finishing:
             attachment.close()
@@ -138,7 +138,7 @@ class Session(Connection, ABC, Generic[Item]):
             self._task.cancel()
         self.shut()
         self.address.connections -= 1
-        self.gateway.visitors.discard(self)
+        self.gateway.clients.discard(self)
         self.left()
 
     def dismiss(self, why: Refusal) -> None:
@@ -158,7 +158,7 @@ class Session(Connection, ABC, Generic[Item]):
         settings = self.gateway.settings
         self.address = self.gateway.addresses.of((transport.get_extra_info("peername") or ("",))[0])
         self.address.connections += 1
-        self.gateway.visitors.add(self)
+        self.gateway.clients.add(self)
         if settings.rate_limit and self.address.connections > limits.CONNECTIONS_PER_ADDRESS:
             self.dismiss(Refusal("too-many-connections", "Too many connections from this address."))
             return
@@ -207,7 +207,7 @@ class Session(Connection, ABC, Generic[Item]):
         for attachment in self._attachments:
             if attachment.unacknowledged_bytes > limits.MOST_UNACKNOWLEDGED_BYTES:
                 self.hold()
-                self.gateway.hub.uplinks.when_acknowledged(attachment.shard, self.release)
+                self.gateway.bus.uplinks.when_acknowledged(attachment.shard, self.release)
 
     def _task_done(self, task: asyncio.Task[None]) -> None:
         if self._task is task:

@@ -3,18 +3,18 @@
 import socket
 import ssl
 
-from gateway.hub import Hub
+from gateway.bus_client import BusClient
 from gateway.limits import Addresses
 from gateway.logins import Logins
 from proto.settings import Settings
 
 
 class Gateway:
-    def __init__(self, settings: Settings, hub: Hub) -> None:
+    def __init__(self, settings: Settings, bus: BusClient) -> None:
         self.settings = settings
-        self.hub = hub
+        self.bus = bus
         self.addresses = Addresses()
-        self.logins = Logins(hub, is_limited=bool(settings.rate_limit))
-        self.visitors = hub.visitors
+        self.logins = Logins(bus, is_limited=bool(settings.rate_limit))
+        self.clients = bus.clients
         self.tls: dict[socket.socket, ssl.SSLContext] = {}
         """For the listeners that `TAWERNA_TLS` names."""

@@ -15,7 +15,7 @@ from clients.marynarz import options, view
 from clients.marynarz.seat import NoServer
 from clients.marynarz.tables import show, table
 from proto.messages.marynarz import Leader, Player, Replay, Round, Summary
-from proto.text import printable
+from proto.text.controls import printable
 from proto.wire.marynarz import MOST_ERRORS
 
 _PATIENCE = 10

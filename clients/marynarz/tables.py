@@ -7,7 +7,7 @@ from rich.console import Console, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from proto.text import printable
+from proto.text.controls import printable
 
 _PIPE_WIDTH = 400
 

@@ -5,7 +5,7 @@ from random import Random
 
 import click
 
-from proto.text import printable
+from proto.text.controls import printable
 from proto.wire import marynarz as wire
 
 

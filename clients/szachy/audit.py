@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from proto.signatures import Signature
+from proto.chess.signatures import Signature
 
 
 class Audit:

@@ -8,7 +8,7 @@ import click
 from clients.szachy.address import Address
 from clients.szachy.errors import Trouble
 from clients.szachy.wire import Wire
-from proto.text import printable
+from proto.text.controls import printable
 
 
 async def pages_of(address: Address) -> str:

@@ -10,9 +10,10 @@ from clients.szachy.club import Club, Saving
 from clients.szachy.errors import Trouble
 from clients.szachy.table import Table
 from clients.szachy.visit import Visit
-from proto import names, notation
+from proto.chess import notation
+from proto.chess.move_errors import Misplay
 from proto.messages.chess import HOST
-from proto.misplays import Misplay
+from proto.text import names
 
 _COLORS = {"white": "white", "black": "black", "random": "random"} | {
     "biale": "white",

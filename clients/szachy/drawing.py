@@ -6,8 +6,8 @@ import chess
 from rich.text import Text
 
 from clients.szachy.game import Game
-from proto import notation
-from proto.text import printable
+from proto.chess import notation
+from proto.text.controls import printable
 
 _LIGHT, _DARK = "on color(137)", "on color(94)"
 _LIGHT_MOVED, _DARK_MOVED, _CHECKED = "on color(143)", "on color(100)", "on color(160)"

@@ -4,8 +4,8 @@ import time
 
 import chess
 
-from proto import notation
-from proto.signatures import signed_bytes
+from proto.chess import notation
+from proto.chess.signatures import signed_bytes
 from proto.wire.xml import Element
 
 

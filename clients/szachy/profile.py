@@ -13,7 +13,7 @@ from urllib.parse import quote
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from clients.szachy.errors import Trouble
-from proto.signatures import Signature
+from proto.chess.signatures import Signature
 
 
 class Profile:

@@ -6,7 +6,7 @@ from rich.text import Text
 
 from clients.szachy import drawing
 from clients.szachy.game import Game
-from proto.text import printable
+from proto.text.controls import printable
 
 
 class Screen:

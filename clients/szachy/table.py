@@ -9,8 +9,8 @@ from clients.szachy.game import Game
 from clients.szachy.profile import Profile
 from clients.szachy.screen import Screen
 from clients.szachy.visit import Visit
-from proto import notation
-from proto.signatures import Signature, signed_bytes
+from proto.chess import notation
+from proto.chess.signatures import Signature, signed_bytes
 from proto.wire.xml import Element
 
 

@@ -8,8 +8,8 @@ import chess.pgn
 import click
 
 from clients.szachy.audit import Audit
-from proto.signatures import Signature, signed_bytes
-from proto.text import printable
+from proto.chess.signatures import Signature, signed_bytes
+from proto.text.controls import printable
 from proto.wire.lines import decode_file
 
 

@@ -7,7 +7,8 @@ from clients.tawerna import launch
 from clients.tawerna.admin import admin
 from clients.tawerna.commands import Group
 from clients.tawerna.remote import Remote
-from proto import folder, settings
+from proto import settings
+from proto.process import folder
 
 _JOIN_SECONDS = 5
 

@@ -5,8 +5,9 @@ from pathlib import Path
 
 import click
 
-from proto import folder, settings
-from proto import keys as bus_keys
+from proto import settings
+from proto.process import folder
+from proto.transport import keys as bus_keys
 
 
 @click.command()

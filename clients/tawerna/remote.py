@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Self, cast
 
-from proto.bus import Bus
 from proto.errors import ConfigError, Refusal
-from proto.link import RESEND_AFTER
 from proto.messages.base import Answer, Request
 from proto.messages.delivery import Ask, Refused, Reply
 from proto.messages.processes import BROKER, ListProcesses, Processes
-from proto.process import ANNOUNCE_EVERY
+from proto.process.lifecycle import ANNOUNCE_EVERY
 from proto.settings import Settings, load
+from proto.transport.bus import Bus
+from proto.transport.link import RESEND_AFTER
 
 _HEARD_ALL_AFTER = 3 * ANNOUNCE_EVERY
 """A broker that has just started does not know every process yet."""

@@ -20,11 +20,11 @@ from clients.szachy.login import Login
 from clients.szachy.profile import Profile
 from clients.szachy.verify import verify
 from clients.tawerna.szachy_host import hosting
-from proto import names
 from proto.errors import ConfigError
 from proto.messages.chess import HOST
 from proto.settings import DEFAULT_PORTS
-from proto.text import printable
+from proto.text import names
+from proto.text.controls import printable
 
 
 @click.command(name="szachy")

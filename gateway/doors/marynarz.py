@@ -11,7 +11,6 @@ from time import monotonic
 from gateway.doors import Door, tcp
 from gateway.session import Session
 from gateway.state import Gateway
-from gateway.uplinks import Attachment
 from proto.errors import Refusal
 from proto.messages.base import Message
 from proto.messages.delivery import Refused
@@ -29,6 +28,7 @@ from proto.messages.marynarz import (
     Seated,
 )
 from proto.settings import DEFAULT_PORTS
+from proto.transport.uplinks import Attachment
 from proto.wire import marynarz as wire
 from proto.wire.lines import LineReader, Overlong
 

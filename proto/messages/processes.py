@@ -30,7 +30,7 @@ class Status(Message):
     cpu: float = 0.0
     peak_memory: int = 0
     timings: tuple[int, ...] = ()
-    """A worker's steps, or a gateway's waits for a commit, counted by `proto.timings.BOUNDS`."""
+    """A worker's steps, or a gateway's waits for a commit, counted by `timings.BOUNDS`."""
     timings_total: float = 0.0
 
     @property

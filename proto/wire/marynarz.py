@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from proto.text import printable
+from proto.text.controls import printable
 from proto.wire.lines import Overlong, decode
 
 SEATS = 3

@@ -4,7 +4,6 @@ import secrets
 from pathlib import Path
 from typing import Any
 
-from proto import names
 from proto.errors import Refusal
 from proto.messages.accounts import (
     SHARD,
@@ -31,6 +30,7 @@ from proto.messages.accounts import (
 from proto.messages.base import Message, Order, Query
 from proto.messages.delivery import Done
 from proto.settings import Settings
+from proto.text import names
 from services.accounts.rules import passwords, tokens
 from services.accounts.storage import Account, Storage
 from services.runtime.context import Context

@@ -4,8 +4,8 @@ import secrets
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from proto import names
 from proto.messages.accounts import Listed
+from proto.text import names
 from services.accounts.rules.passwords import Verifier
 from services.runtime.database import Database
 

@@ -1,4 +1,4 @@
-from proto import process
+from proto.process import lifecycle
 from services.broker.server import Broker
 
-process.run("broker", lambda own: Broker(own).run())
+lifecycle.run("broker", lambda own: Broker(own).run())

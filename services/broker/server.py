@@ -5,13 +5,13 @@ from typing import cast
 
 import zmq
 
-from proto import bus
 from proto.messages.base import pack, unpack
 from proto.messages.delivery import Ask, Published, Reply
 from proto.messages.processes import BROKER, Noted, Processes, Restart, Status
-from proto.process import ANNOUNCE_EVERY, Process
-from services.broker.doorman import Doorman
+from proto.process.lifecycle import ANNOUNCE_EVERY, Process
+from proto.transport import bus
 from services.broker.routes import Routes
+from services.broker.zap import ZapAuthenticator
 
 _OWN_NAME = BROKER.encode()
 _MORE = int(zmq.SNDMORE)
@@ -22,13 +22,13 @@ class Broker:
         self._process = process
         self._routes = Routes()
         self._routed = 0
-        self._doorman = Doorman(process.settings.data)
+        self._authenticator = ZapAuthenticator(process.settings.data)
         self._links = bus.listen(process.settings, "links", zmq.ROUTER)
         self._publishers = bus.listen(process.settings, "publish", zmq.XSUB)
         self._subscribers = bus.listen(process.settings, "events", zmq.XPUB)
 
     def run(self) -> None:
-        served = self._links, self._publishers, self._subscribers, self._doorman.socket
+        served = self._links, self._publishers, self._subscribers, self._authenticator.socket
         sockets = [(socket, bus.READABLE) for socket in served]
         started = next_chores = time.monotonic()
         is_announced = False
@@ -53,7 +53,7 @@ class Broker:
             elif socket is self._subscribers:
                 self._publishers.send(socket.recv())
             else:
-                self._doorman.answer()
+                self._authenticator.answer()
             if not bus.is_readable(socket):
                 return
 

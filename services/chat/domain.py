@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from proto.errors import Refusal
-from proto.jid import Jid
 from proto.messages.chat import Deliver, Resource, Said, Stanza
+from proto.text.jid import Jid
 from proto.wire.xml import Element
 from proto.wire.xmpp import markup, ns, trees
 from services.chat.resources import Resources

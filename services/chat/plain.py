@@ -1,10 +1,10 @@
 """Messages from those who speak no XMPP: chess connections, and other services."""
 
-from proto import jid, names
 from proto.errors import Refusal
-from proto.jid import Jid
 from proto.messages.chat import Notice, Resource, Say
-from proto.text import printable
+from proto.text import jid, names
+from proto.text.controls import printable
+from proto.text.jid import Jid
 from proto.wire.xmpp import markup
 from services.chat.domain import Domain
 from services.chat.im import messages

@@ -2,9 +2,9 @@
 
 from collections.abc import Collection
 
-from proto.jid import Jid
 from proto.messages.chat import Resource
 from proto.messages.delivery import Conn
+from proto.text.jid import Jid
 from services.runtime.context import Context
 
 

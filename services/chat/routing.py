@@ -1,9 +1,9 @@
 """Where a client's stanza goes (RFC 6120, 10), and the error that comes back if nowhere."""
 
-from proto import jid
 from proto.errors import Refusal
-from proto.jid import Jid
 from proto.messages.chat import Resource, Stanza
+from proto.text import jid
+from proto.text.jid import Jid
 from proto.wire.xmpp import errors
 from services.chat.domain import Domain
 from services.chat.im import iq, messages, presence, subscriptions

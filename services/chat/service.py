@@ -4,7 +4,6 @@ from functools import partial
 from pathlib import Path
 
 from proto.errors import Refusal
-from proto.jid import Jid
 from proto.messages.base import Message
 from proto.messages.chat import (
     SHARD,
@@ -21,6 +20,7 @@ from proto.messages.chat import (
 )
 from proto.messages.delivery import Conn, Refused
 from proto.settings import Settings
+from proto.text.jid import Jid
 from proto.wire.xml import escape
 from proto.wire.xmpp import ns
 from proto.wire.xmpp.markup import element

@@ -2,13 +2,13 @@
 
 import chess
 
-from proto import notation
+from proto.chess import notation
+from proto.chess.move_errors import Misplay, Why
+from proto.chess.signatures import Signature
 from proto.errors import Refusal
 from proto.messages.base import Message
 from proto.messages.chess import Checked, DrawOffered, Move
 from proto.messages.chess_events import GameEnded, MovePlayed
-from proto.misplays import Misplay, Why
-from proto.signatures import Signature
 from services.chess.games import Games
 from services.chess.hall import Hall
 from services.chess.rules import views

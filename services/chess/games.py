@@ -6,9 +6,9 @@ from datetime import UTC, datetime
 
 import chess
 
+from proto.chess.signatures import Signature
 from proto.errors import Refusal
 from proto.messages.chess import Listed, Listing
-from proto.signatures import Signature
 from services.chess.rules.game import Ending, Game, Pairing, Played
 from services.runtime.database import Database, Row
 

@@ -5,11 +5,11 @@ from dataclasses import replace
 from heapq import nsmallest
 from typing import cast
 
-from proto import jid, names
 from proto.errors import Refusal
 from proto.messages.base import Message
 from proto.messages.chess import HOST, HOST_SECRET, Enter, Online, Player
 from proto.messages.delivery import Conn
+from proto.text import jid, names
 from services.runtime.context import Context
 
 _MOST_WATCHED = 100

@@ -6,12 +6,12 @@ from functools import partial
 from pathlib import Path
 from typing import Any, cast
 
+from proto.chess.move_errors import Misplay
 from proto.errors import Refusal
 from proto.messages import chess as asked
 from proto.messages.base import Message, Query
 from proto.messages.chess import REQUESTS, SHARD, Enter, Error, is_account
 from proto.messages.delivery import Conn
-from proto.misplays import Misplay
 from proto.settings import Settings
 from services.chess.arbiter import Arbiter
 from services.chess.games import Games

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from proto import names
 from proto.errors import Refusal
 from proto.messages.mud import Entry, Listing, Portrait
+from proto.text import names
 from services.mud.narration import views
 from services.mud.rules import naming
 from services.mud.rules.grammar import kilograms

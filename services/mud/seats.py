@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-from proto import names
 from proto.errors import Refusal
 from proto.messages import mud
 from proto.messages.base import pack
 from proto.messages.delivery import Conn, Refused
 from proto.messages.mud import Enter, Line, Moved, News, Ready, Room, Vitals
+from proto.text import names
 from services.mud.narration import news
 from services.mud.rules import saving
 from services.mud.rules.events import Act, Event

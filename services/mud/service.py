@@ -3,14 +3,14 @@
 from pathlib import Path
 from typing import Any
 
-from proto import names
 from proto.errors import Refusal
 from proto.messages import accounts, mud
 from proto.messages.base import Message, Order, Query
 from proto.messages.delivery import Conn, Done, Refused
 from proto.messages.mud import Enter, Line
 from proto.settings import Settings
-from proto.text import printable
+from proto.text import names
+from proto.text.controls import printable
 from services.mud import worlds
 from services.mud.admin import Survey
 from services.mud.commands.looking import KEYWORDS

@@ -8,7 +8,7 @@ from proto.messages.base import Event, Message
 from proto.messages.delivery import Closed, Conn
 from proto.settings import Settings
 from services.runtime.database import Database
-from services.runtime.ledger import Ledger
+from services.runtime.delivery_store import DeliveryStore
 from services.runtime.names import Names
 
 MOST_POSTED = 10_000
@@ -28,8 +28,10 @@ class Resources:
 class Context:
     """Outputs are held here, and leave only after the step's commit."""
 
-    def __init__(self, ledger: Ledger, resources: Resources, now: float, wall: float) -> None:
-        self.shard = ledger.shard
+    def __init__(
+        self, delivery: DeliveryStore, resources: Resources, now: float, wall: float
+    ) -> None:
+        self.shard = delivery.shard
         self.settings = resources.settings
         self.db = resources.db
         self.names = resources.names
@@ -39,38 +41,38 @@ class Context:
         self.wall = wall
         """Unix time, for dates that people read."""
         self.events: list[Event] = []
-        self._ledger = ledger
+        self._delivery = delivery
 
     @property
     def connections(self) -> Mapping[Conn, Message]:
         """The open connections, each with its hello."""
-        return self._ledger.hellos
+        return self._delivery.hellos
 
     def remember(self, conn: Conn, hello: Message) -> None:
         """Replaces a connection's hello, to store what lives as long as the connection."""
-        self._ledger.remember(conn, hello)
+        self._delivery.remember(conn, hello)
 
     def tell(self, conn: Conn, message: Message) -> None:
         """Does nothing if the connection has closed."""
-        if link := self._ledger.link_of.get(conn):
+        if link := self._delivery.link_of.get(conn):
             link.queue((conn,), message)
 
     def tell_all(self, conns: Iterable[Conn], message: Message) -> None:
         """Costs one message for each gateway, however many hear it."""
         audiences: dict[str, list[Conn]] = {}
         for conn in conns:
-            if link := self._ledger.link_of.get(conn):
+            if link := self._delivery.link_of.get(conn):
                 audiences.setdefault(link.peer, []).append(conn)
         for gateway, audience in audiences.items():
-            self._ledger.links[gateway].queue(audience, message)
+            self._delivery.links[gateway].queue(audience, message)
 
     def close(self, conn: Conn) -> None:
         self.tell(conn, Closed())
-        self._ledger.forget(conn)
+        self._delivery.forget(conn)
 
     def post(self, shard: str, message: Message) -> bool:
         """Sends to another shard, once and in order. False if too much already waits for it."""
-        link = self._ledger.links.get(shard) or self._ledger.start_link(shard, boot=0)
+        link = self._delivery.links.get(shard) or self._delivery.start_link(shard, boot=0)
         if link.backlog >= MOST_POSTED:
             return False
         link.queue(None, message)

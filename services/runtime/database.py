@@ -9,8 +9,6 @@ reading a row in order to write it, if another shard may write it too.
 from collections.abc import Iterable, Sequence
 from typing import Any, Protocol
 
-from proto.settings import Settings
-
 Row = tuple[Any, ...]
 Values = Sequence[object]
 
@@ -44,14 +42,3 @@ class Database(Protocol):
     def rollback(self) -> None: ...
 
     def close(self) -> None: ...
-
-
-def connect(settings: Settings, service: str) -> Database:
-    if settings.database_url:
-        from services.runtime.postgres import Postgres
-
-        return Postgres(settings, service)
-
-    from services.runtime.sqlite import Sqlite
-
-    return Sqlite(settings.data / f"{service}.db", fsync=settings.fsync)

@@ -9,7 +9,6 @@ from collections.abc import Callable
 from typing import cast
 
 from proto.errors import Refusal
-from proto.link import Link
 from proto.messages.base import Answer, Event, Message, Request, pack, unpack
 from proto.messages.delivery import (
     Ask,
@@ -23,6 +22,7 @@ from proto.messages.delivery import (
     Reply,
 )
 from proto.messages.processes import GATEWAYS
+from proto.transport.link import Link
 from services.runtime.clock import GAME_TIME_GRACE
 from services.runtime.context import Resources
 from services.runtime.service import Plan

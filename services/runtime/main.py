@@ -8,13 +8,13 @@ from collections.abc import Callable
 from random import Random
 from typing import NoReturn
 
-from proto import logs, process
-from proto.bus import Bus
 from proto.messages.base import Message
 from proto.messages.processes import BROKER, Restart
-from proto.process import ANNOUNCE_EVERY, Process
+from proto.process import lifecycle, logs
+from proto.process.lifecycle import ANNOUNCE_EVERY, Process
 from proto.settings import Settings
-from services.runtime import database
+from proto.transport.bus import Bus
+from services.runtime import database, stores
 from services.runtime.context import Resources
 from services.runtime.names import Names
 from services.runtime.service import Plan
@@ -24,8 +24,8 @@ log = logging.getLogger(__name__)
 
 
 def resources(settings: Settings, service: str) -> Resources:
-    names = Names(lambda: database.connect(settings, "accounts"))
-    return Resources(settings, database.connect(settings, service), names, Random())
+    names = Names(lambda: stores.connect(settings, "accounts"))
+    return Resources(settings, stores.connect(settings, service), names, Random())
 
 
 def serve(kind: str, plan: Callable[[Settings], Plan]) -> NoReturn:
@@ -39,7 +39,7 @@ def serve(kind: str, plan: Callable[[Settings], Plan]) -> NoReturn:
             log.error("Cannot use the store: %s", failure)
             sys.exit(1)
 
-    process.run(kind, main)
+    lifecycle.run(kind, main)
 
 
 def _work(own: Process, plan: Plan) -> None:
@@ -49,11 +49,11 @@ def _work(own: Process, plan: Plan) -> None:
     worker.turn(_greet_broker(own, bus), time.monotonic(), time.time())
     gc.freeze()
     bus.publish(own.started())
-    worker.guard.arm()
+    worker.watchdog.arm()
     try:
         _loop(own, bus, worker)
     finally:
-        worker.guard.disarm()
+        worker.watchdog.disarm()
     if own.stopping:
         worker.leave()
     shared.db.close()

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import cached_property
 
-from proto import names
+from proto.text import names
 from services.runtime.database import Database
 
 

@@ -11,7 +11,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from proto import logs
+from proto.process import logs
 
 _FORKED_WITHOUT_EXEC = 0x40
 _FORK_SERVER = b"multiprocessing.forkserver"

@@ -15,10 +15,11 @@ import time
 from itertools import count
 from pathlib import Path
 
-from proto import folder, logs, settings
+from proto import settings
 from proto.errors import EXIT_CONFIG, ConfigError
-from services.runtime.newer import refuse_newer
+from proto.process import folder, logs
 from services.runtime.owner import Owner
+from services.runtime.version_check import refuse_newer
 
 log = logging.getLogger(__name__)
 
@@ -113,7 +114,7 @@ def _claim(kind: str, given: str | None) -> tuple[str, int]:
     """Locks the name that honcho gave, or else the first free one of this kind."""
     configured = settings.load()
     if configured.bus:
-        from proto import keys  # it imports ZeroMQ
+        from proto.transport import keys  # it imports ZeroMQ
 
         keys.load(configured.data)
     data, elsewhere = configured.data, os.environ.get("TAWERNA_RESPAWN_TAKEN", "").split()

@@ -4,18 +4,18 @@ import logging
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from proto.bus import Network
 from proto.errors import Refusal
-from proto.link import RESEND_AFTER, Link
 from proto.messages.base import Message, Order, Query
 from proto.messages.delivery import Close, Conn, Heartbeat, Open, Packet, Refused
 from proto.messages.processes import GATEWAYS, ShardFault
+from proto.transport.bus import Network
+from proto.transport.link import RESEND_AFTER, Link
 from services.runtime.clock import Clock, Moment
 from services.runtime.context import Context, Resources
 from services.runtime.database import StoreFailure
-from services.runtime.hangs import HangGuard
-from services.runtime.ledger import RESTORED_BOOT, Deposed, Ledger
+from services.runtime.delivery_store import RESTORED_BOOT, DeliveryStore, LeaseLost
 from services.runtime.service import Service
+from services.runtime.watchdog import Watchdog
 
 log = logging.getLogger(__name__)
 
@@ -44,22 +44,22 @@ class Shard:
         build: Callable[[Context], Service],
         resources: Resources,
         network: Network,
-        guard: HangGuard,
+        watchdog: Watchdog,
         moment: Moment,
     ) -> None:
         self.name, self.epoch = name, epoch
         self.inbox: list[Packet | Heartbeat] = []
         self.handled = 0
         self._build, self._resources, self._network = build, resources, network
-        self._guard, self._moment = guard, moment
-        self._ledger = Ledger(resources.db, name, epoch)
-        self._clock = Clock(self._ledger.clock, moment.monotonic)
+        self._watchdog, self._moment = watchdog, moment
+        self._delivery = DeliveryStore(resources.db, name, epoch)
+        self._clock = Clock(self._delivery.clock, moment.monotonic)
         self._no_tick_before = self._next_trim = self._next_step = 0.0
         self._start_service()
 
     @property
     def backlog(self) -> int:
-        return sum(link.backlog for link in self._ledger.links.values())
+        return sum(link.backlog for link in self._delivery.links.values())
 
     def until_alarm(self) -> float | None:
         """Seconds until the service wants a tick."""
@@ -83,7 +83,7 @@ class Shard:
         self._stage()
 
     def release(self) -> None:
-        for link in self._ledger.links.values():
+        for link in self._delivery.links.values():
             if not self._is_gone(link):
                 for packet in link.due(self._moment.monotonic):
                     self._network.send(link.peer, packet)
@@ -106,7 +106,7 @@ class Shard:
                     self._commit()
                     suspect = None
                 self._commit()
-            except (Deposed, StoreFailure):
+            except (LeaseLost, StoreFailure):
                 raise
             except Exception as error:
                 if suspect in guilty:
@@ -125,7 +125,7 @@ class Shard:
 
     def _answer(self, work: Callable[[], Message], record: Callable[[Message], None]) -> Message:
         self.handled += 1
-        self._guard.job = work
+        self._watchdog.job = work
         try:
             answer = work()
             record(answer)
@@ -133,7 +133,7 @@ class Shard:
         except Refusal as refusal:
             self._commit()
             return Refused(refusal.code, refusal.text)
-        except (Deposed, StoreFailure):
+        except (LeaseLost, StoreFailure):
             raise
         except Exception as error:  # noqa: BLE001
             self._report(error)
@@ -141,14 +141,14 @@ class Shard:
         return answer
 
     def _jobs(self) -> Iterator[Job]:
-        """What is still to do, judged by the ledger. So after a reload it skips what is done."""
+        """What is still to do, judged by the delivery. So after a reload it skips what is done."""
         yield from self._closing_restored()
         for packet in self.inbox:
-            link = self._ledger.links.get(packet.source)
+            link = self._delivery.links.get(packet.source)
             if link is None or packet.boot > link.boot:
                 if link is not None:
                     yield from self._closing(link)
-                link = self._ledger.start_link(packet.source, packet.boot)
+                link = self._delivery.start_link(packet.source, packet.boot)
             if packet.boot < link.boot:
                 continue
             if packet.source.startswith(GATEWAYS):
@@ -157,7 +157,7 @@ class Shard:
                 for conn, message in link.take(packet, self._moment.monotonic):
                     link.received += 1
                     yield link, conn, message
-        for link in list(self._ledger.links.values()):
+        for link in list(self._delivery.links.values()):
             if self._is_gone(link):
                 yield from self._closing(link)
         if self._is_alarm_due():
@@ -168,19 +168,19 @@ class Shard:
         return wait is not None and wait <= 0
 
     def _closing_restored(self) -> Iterator[Job]:
-        for link in [link for link in self._ledger.links.values() if link.boot == RESTORED_BOOT]:
+        for link in [link for link in self._delivery.links.values() if link.boot == RESTORED_BOOT]:
             yield from self._closing(link)
-            self._ledger.end_link(link.peer)
+            self._delivery.end_link(link.peer)
 
     def _is_gone(self, link: Link) -> bool:
         return link.peer.startswith(GATEWAYS) and self._clock.is_gone(link.peer)
 
     def _closing(self, link: Link) -> Iterator[Job]:
-        for conn in self._ledger.connections_of(link):
+        for conn in self._delivery.connections_of(link):
             yield link, conn, Close()
 
     def _apply(self, job: Job, *, is_guilty: bool = False) -> None:
-        self._guard.job = job or object()
+        self._watchdog.job = job or object()
         if job is None:
             if is_guilty:
                 self._no_tick_before = self._clock.game_time + _PAUSE_AFTER_FAULTY_TICK
@@ -194,10 +194,10 @@ class Shard:
             if not is_guilty:
                 self._service.posted(link.peer, message)
         elif type(message) is Open:
-            self._ledger.admit(conn, link, message.hello)
+            self._delivery.admit(conn, link, message.hello)
             if not self._offer(self._service.opened, conn, message.hello, is_guilty):
                 self._context.close(conn)
-        elif (hello := self._ledger.hellos.get(conn)) is None:
+        elif (hello := self._delivery.hellos.get(conn)) is None:
             return  # sent before the gateway learnt that the shard had closed the connection
         elif type(message) is Close:
             self._context.close(conn)
@@ -229,29 +229,29 @@ class Shard:
         self._network.publish(ShardFault(self.name, type(error).__name__))
 
     def _reload(self) -> None:
-        self._guard.job = None
+        self._watchdog.job = None
         self._resources.db.rollback()
-        self._ledger = Ledger(self._resources.db, self.name, self.epoch)
+        self._delivery = DeliveryStore(self._resources.db, self.name, self.epoch)
         # A stale owner's writes can clash with the new owner's before it reaches its commit.
-        self._ledger.stage(self._clock.game_time, save_clock=True)
+        self._delivery.stage(self._clock.game_time, save_clock=True)
         self._resources.db.commit()
         self._start_service()
 
     def _start_service(self) -> None:
         now, wall = self._clock.game_time, self._moment.wall
-        self._context = Context(self._ledger, self._resources, now, wall)
+        self._context = Context(self._delivery, self._resources, now, wall)
         self._service = self._build(self._context)
         self._commit()
 
     def _stage(self) -> None:
         self._service.flush()
-        self._guard.job = None
+        self._watchdog.job = None
         if self._moment.monotonic >= self._next_trim:
             self._next_trim = self._moment.monotonic + _TRIM_EVERY
-            self._ledger.trim()
+            self._delivery.trim()
         clock = self._clock.game_time
-        is_stale = clock - self._ledger.clock >= _SAVE_CLOCK_EVERY
-        self._ledger.stage(clock, save_clock=is_stale and self._service.keeps_time)
+        is_stale = clock - self._delivery.clock >= _SAVE_CLOCK_EVERY
+        self._delivery.stage(clock, save_clock=is_stale and self._service.keeps_time)
 
     def _commit(self) -> None:
         self._stage()

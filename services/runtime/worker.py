@@ -4,20 +4,20 @@ of its own but the database, so the simulation and `jamy_single` run it too."""
 import logging
 from collections.abc import Iterable
 
-from proto.bus import Network
 from proto.messages.base import Message, Order, Query
 from proto.messages.delivery import Ask, Heartbeat, Packet, Reply
 from proto.messages.processes import Noted, ShardTaken
+from proto.transport.bus import Network
 from services.runtime.clock import Moment
 from services.runtime.context import Resources
 from services.runtime.database import StoreFailure
-from services.runtime.hangs import HangGuard
+from services.runtime.delivery_store import LeaseLost
 from services.runtime.leases import Leases
-from services.runtime.ledger import Deposed
 from services.runtime.migrate import migrate
 from services.runtime.orders import Orders
 from services.runtime.service import Plan
 from services.runtime.shard import Shard
+from services.runtime.watchdog import Watchdog
 
 log = logging.getLogger(__name__)
 
@@ -29,7 +29,7 @@ class Worker:
     def __init__(self, plan: Plan, holder: str, resources: Resources, network: Network) -> None:
         migrate(resources.db, plan.name, plan.migrations)
         self.shards: dict[str, Shard] = {}
-        self.guard = HangGuard()
+        self.watchdog = Watchdog()
         self._plan, self._resources, self._network = plan, resources, network
         self._leases = Leases(resources.db, holder, plan.shards)
         self._orders = Orders(resources.db)
@@ -72,7 +72,7 @@ class Worker:
         try:
             for ask in asks:
                 self._answer(ask, wall)
-        except Deposed as lost:
+        except LeaseLost as lost:
             self._lose(str(lost))
 
     def leave(self) -> None:
@@ -90,7 +90,7 @@ class Worker:
             for shard in shards:
                 try:
                     shard.retry()
-                except Deposed:
+                except LeaseLost:
                     self._lose(shard.name)
         else:
             for shard in shards:
@@ -113,10 +113,10 @@ class Worker:
                     self._plan.build,
                     self._resources,
                     self._network,
-                    self.guard,
+                    self.watchdog,
                     moment,
                 )
-            except Deposed:
+            except LeaseLost:
                 self._lose(name)
             else:
                 self._network.publish(ShardTaken(name, held[name]))

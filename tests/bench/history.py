@@ -4,7 +4,7 @@ import asyncio
 from contextlib import closing
 
 from services.mud.storage import FROZEN
-from services.runtime import database
+from services.runtime import stores
 from tests.support.programs import eventually
 from tests.support.traffic.accounts import enrol, names
 from tests.support.traffic.chess import Boards
@@ -18,7 +18,7 @@ _GAMES_AT_ONCE = 5000
 async def freeze_characters(server, count):
     async with Players(server.ports["mud"], enrol(server, [b"wzorzec"]), halls=1):
         pass
-    with closing(database.connect(server.settings, "mud")) as db:
+    with closing(stores.connect(server.settings, "mud")) as db:
         await asyncio.sleep(0)  # lets the connection close
         row = eventually(lambda: db.row("SELECT * FROM characters WHERE state = ?", (FROZEN,)))
         frozen = (f"mrozonka{number}" for number in range(count - 1))
@@ -32,7 +32,7 @@ async def store_games(server, count, players):
     async with Boards(server.ports["chess"], models, _PLIES) as board, board.playing() as tally:
         await tally.goes_on(_PLIES + 1)
     players = [name.decode() for name in players]
-    with closing(database.connect(server.settings, "chess")) as db:
+    with closing(stores.connect(server.settings, "chess")) as db:
         model, _, _, _, *rest = db.row("SELECT * FROM games WHERE result IS NOT NULL")
         [newest] = db.row("SELECT max(number) FROM games")
         moves = db.rows("SELECT * FROM moves WHERE game = ?", (model,))

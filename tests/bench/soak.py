@@ -14,7 +14,7 @@ import click
 import psutil
 import uvloop
 
-from services.runtime import database
+from services.runtime import stores
 from tests.bench.meters import MB
 from tests.support.traffic.crowd import VICTIMS, Crowd, all_go_on, crowded_server
 
@@ -47,7 +47,7 @@ class Watch:
             with suppress(psutil.NoSuchProcess):
                 self._memory[name].append(psutil.Process(status.pid).memory_info().rss / MB)
         for service in _SERVICES:
-            with closing(database.connect(self._server.settings, service)) as db:
+            with closing(stores.connect(self._server.settings, service)) as db:
                 self._outboxes[service].append(db.row("SELECT count(*) FROM outbox")[0])
 
     def judge(self):

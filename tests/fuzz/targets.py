@@ -12,10 +12,11 @@ from typing import NamedTuple
 import chess
 from lxml import etree
 
-from proto import jid, names, notation
+from proto.chess import notation
 from proto.errors import Refusal
 from proto.messages.chat import Stanza
-from proto.text import printable
+from proto.text import jid, names
+from proto.text.controls import printable
 from proto.wire import lines, marynarz, telnet, xml
 from proto.wire.documents import DocumentReader
 from proto.wire.xmpp import markup, ns, stream, trees

@@ -1,8 +1,10 @@
 import zmq
 
-from proto import bus, folder, settings
+from proto import settings
 from proto.messages.delivery import Published
 from proto.messages.processes import ShardTaken
+from proto.process import folder
+from proto.transport import bus
 from tests.support.programs import PATIENCE, environment
 
 

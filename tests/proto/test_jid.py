@@ -1,7 +1,7 @@
 import pytest
 
-from proto import jid, names
 from proto.errors import Refusal
+from proto.text import jid, names
 
 
 @pytest.mark.parametrize(

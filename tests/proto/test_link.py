@@ -1,5 +1,5 @@
-from proto.link import BATCH_BYTES, RESEND_AFTER, WINDOW, Link
 from proto.messages.delivery import Refused
+from proto.transport.link import BATCH_BYTES, RESEND_AFTER, WINDOW, Link
 
 
 def pair():

@@ -1,8 +1,8 @@
 import chess
 import pytest
 
-from proto import notation
-from proto.misplays import Misplay
+from proto.chess import notation
+from proto.chess.move_errors import Misplay
 
 START = chess.STARTING_FEN
 OPEN = "r3k2r/8/8/3pP3/8/8/8/R3K2R w KQkq d6 0 1"

@@ -7,11 +7,11 @@ import heapq
 from itertools import count
 from random import Random
 
-from gateway.uplinks import Uplinks
 from proto import settings
 from proto.messages.base import pack, unpack
 from proto.messages.delivery import Packet
 from proto.messages.processes import BROKER, Noted, Status
+from proto.transport.uplinks import Uplinks
 from services.broker.routes import Routes
 from services.runtime.context import Resources
 from services.runtime.leases import LAPSE

@@ -5,7 +5,7 @@ import logging
 import pytest
 
 from proto.messages.delivery import Closed, Refused
-from services.runtime.ledger import Ledger
+from services.runtime.delivery_store import DeliveryStore
 from services.runtime.shard import Shard
 from services.runtime.sqlite import Sqlite
 from tests.simulation.cluster import Cluster
@@ -102,7 +102,7 @@ def test_a_seed_replays_exactly(tmp_path):
 
 
 def test_it_fails_without_the_epoch_check(tmp_path, monkeypatch):
-    monkeypatch.setattr(Ledger, "_check_epoch", lambda *_: None)
+    monkeypatch.setattr(DeliveryStore, "_check_epoch", lambda *_: None)
     with pytest.raises(AssertionError):
         for seed in QUICK:
             simulate(seed, tmp_path)

@@ -12,7 +12,7 @@ from functools import cache
 
 from lxml import etree
 
-from proto.signatures import signed_bytes
+from proto.chess.signatures import signed_bytes
 from tests.support.peer import Peer
 from tests.support.programs import ROOT, shared_data
 

@@ -16,7 +16,7 @@ from pathlib import Path
 import pytest
 
 from proto import settings
-from services.runtime import database
+from services.runtime import stores
 from tests.support.programs import PATIENCE, environment, eventually, missing
 
 IS_POSTGRES = os.environ.get("TEST_DATABASE") == "postgres"
@@ -35,7 +35,7 @@ def settings_for(data, *, postgres=IS_POSTGRES):
 
 def connect(folder, service, *, postgres=IS_POSTGRES):
     store = settings_for(folder, postgres=postgres)
-    return database.connect(settings.load(environment(data=folder, **store)), service)
+    return stores.connect(settings.load(environment(data=folder, **store)), service)
 
 
 @functools.cache

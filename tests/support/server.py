@@ -11,9 +11,9 @@ import psutil
 
 from clients.tawerna.remote import Remote
 from gateway.banner import READY
-from proto import keys
 from proto import settings as proto_settings
-from proto.bus import Subscription
+from proto.transport import keys
+from proto.transport.bus import Subscription
 from tests.support import databases, programs
 from tests.support.machines import Machine
 from tests.support.programs import PATIENCE, ROOT, eventually

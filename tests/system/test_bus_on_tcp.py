@@ -2,7 +2,7 @@
 
 import pytest
 
-from proto import keys
+from proto.transport import keys
 from tests.support import databases, marynarz
 from tests.support.programs import eventually, run
 from tests.support.server import Server, free_port, free_ports

@@ -6,7 +6,7 @@ from functools import partial
 
 import pytest
 
-from proto import keys
+from proto.transport import keys
 from tests.support import machines
 from tests.support.databases import Cluster
 from tests.support.machines import HUB, Host

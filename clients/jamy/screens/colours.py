@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from proto.text import printable
+from proto.text.controls import printable
 
 NAMES = ("black", "red", "green", "yellow", "blue", "magenta", "cyan", "white")
 _STYLE = re.compile(r"\x1b\[([0-9;]{0,32})m")

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from clients.jamy.channel import COMMAND, Channel, Key, Prompt
 from clients.jamy.screens.colours import uncoloured
-from proto.text import printable
+from proto.text.controls import printable
 
 
 class Keyboard:

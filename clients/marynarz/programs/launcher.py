@@ -19,7 +19,7 @@ from clients.marynarz.options import LOOPBACK
 from clients.marynarz.programs import keeper
 from clients.marynarz.programs.roster import Entry
 from clients.marynarz.programs.talk import Talk
-from proto.text import printable
+from proto.text.controls import printable
 
 
 @dataclass(frozen=True)

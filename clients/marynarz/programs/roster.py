@@ -15,8 +15,8 @@ from typing import NamedTuple
 import click
 
 from clients.marynarz import strategies
-from proto import names
-from proto.text import printable
+from proto.text import names
+from proto.text.controls import printable
 from proto.wire.lines import decode_file
 
 _DELIMITERS = ",;\t"

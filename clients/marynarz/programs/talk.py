@@ -3,7 +3,7 @@
 import asyncio
 from collections import deque
 
-from proto.text import printable
+from proto.text.controls import printable
 from proto.wire.lines import LONGEST, LineReader, decode
 
 _MOST_BYTES = 1 << 20

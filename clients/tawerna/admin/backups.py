@@ -12,11 +12,12 @@ import click
 
 from clients.tawerna.copies import manifest, sqlite
 from clients.tawerna.remote import running_server
-from proto import folder, settings
+from proto import settings
 from proto.errors import ConfigError
+from proto.process import folder
 from proto.settings import Settings
 from services.runtime import database
-from services.runtime.newer import refuse_newer
+from services.runtime.version_check import refuse_newer
 
 _KEPT_FOLDERS = ("tls", "keys")
 

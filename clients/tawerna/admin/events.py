@@ -8,10 +8,10 @@ import click
 
 from clients.tawerna.remote import Remote
 from proto import settings
-from proto.bus import Subscription
 from proto.messages.base import Event, kinds
 from proto.messages.delivery import Published
-from proto.text import printable
+from proto.text.controls import printable
+from proto.transport.bus import Subscription
 
 
 def _topics(start: str = "") -> list[str]:

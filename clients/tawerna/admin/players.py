@@ -5,7 +5,7 @@ import click
 from clients.tawerna.admin.tables import counted
 from clients.tawerna.remote import Remote, running_server
 from proto.messages.processes import GATEWAYS, Announce, Kick
-from proto.text import printable
+from proto.text.controls import printable
 
 _LONGEST_TEXT = 1000
 

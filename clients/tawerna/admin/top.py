@@ -14,8 +14,8 @@ from rich.live import Live
 from clients.marynarz.options import SECONDS
 from clients.tawerna.admin import tables
 from clients.tawerna.remote import NoAnswer, Remote, running_server
-from proto import timings
 from proto.messages.processes import Status
+from proto.process import timings
 
 _LOOKS_KEPT = 5
 _LEGEND = "p50, p99: a worker's step, or a gateway's wait for a commit, in ms at most."

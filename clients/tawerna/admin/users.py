@@ -13,7 +13,7 @@ from clients.tawerna.remote import Remote, running_server
 from proto.errors import Refusal
 from proto.messages.accounts import SHARD, ListAccounts, Listed, Register, SetBan, SetPassword
 from proto.messages.processes import Kick
-from proto.text import printable
+from proto.text.controls import printable
 from proto.wire import lines
 
 _BOM = "\ufeff"

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from proto.errors import ConfigError
 from proto.messages.processes import GATEWAYS
-from services.runtime.ledger import RESTORED_BOOT
+from services.runtime.delivery_store import RESTORED_BOOT
 from services.runtime.migrate import folder_of, migrate
 from services.runtime.sqlite import Sqlite
 

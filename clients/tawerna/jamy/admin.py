@@ -5,7 +5,7 @@ import click
 from clients.tawerna.jamy import orders
 from clients.tawerna.remote import Remote
 from proto import settings
-from proto.text import printable
+from proto.text.controls import printable
 
 
 @click.command(epilog="\n".join(["\b", *orders.help_lines()]))

@@ -7,8 +7,8 @@ from functools import partial
 from clients.tawerna.remote import Remote
 from proto.errors import Refusal
 from proto.messages import mud
-from proto.names import plain
-from proto.text import printable
+from proto.text.controls import printable
+from proto.text.names import plain
 
 _MOST_CHASES = 10
 """How often `zabij` looks again for someone who keeps changing zones."""

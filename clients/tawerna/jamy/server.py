@@ -17,10 +17,10 @@ from clients.tawerna.remote import NoAnswer, Remote
 from gateway.banner import reachable_host
 from gateway.listeners import bind
 from proto import settings
-from proto.bus import Subscription
 from proto.errors import ConfigError, Refusal
 from proto.messages import mud
 from proto.messages.base import Event
+from proto.transport.bus import Subscription
 
 _NEWS_EVERY = 0.1
 _SHORTCUTS = tuple((order.name.capitalize(), order.name) for order in (*orders.LISTS, orders.HELP))

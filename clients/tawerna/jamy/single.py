@@ -17,18 +17,20 @@ from clients.jamy.listener import NAME_PROMPT, Listener
 from clients.jamy.screens import Interface, show
 from gateway.doors.mud.refusals import REFUSALS
 from gateway.doors.mud.terminal import Terminal
-from gateway.doors.mud.visit import Send, Visit
-from proto import folder, names, settings
+from gateway.doors.mud.zone_router import Send, ZoneRouter
+from proto import settings
 from proto.errors import ConfigError
 from proto.messages import mud
 from proto.messages.base import Message
 from proto.messages.delivery import Closed, Refused
+from proto.process import folder
+from proto.text import names
 from services.mud.service import plan
 from services.runtime.database import StoreFailure
 from services.runtime.embedded import Embedded
 from services.runtime.main import resources
-from services.runtime.newer import refuse_newer
 from services.runtime.service import Plan
+from services.runtime.version_check import refuse_newer
 
 _GREETING = (
     ("title", "Witaj w grze Jamy & Nory!"),
@@ -71,7 +73,7 @@ class _Game:
         self._unheard = bytearray()
         self._terminal = Terminal(self._unheard.extend)
         self._typed: deque[str] = deque()
-        self._visit: Visit | None = None
+        self._router: ZoneRouter | None = None
         self._is_over = False
 
     def run(self) -> None:
@@ -86,7 +88,7 @@ class _Game:
             now = time.monotonic()
             self._world.pass_time(now - then)
             then = now
-            while self._typed and not (self._visit and self._visit.is_busy):
+            while self._typed and not (self._router and self._router.is_busy):
                 self._take(self._typed.popleft())
                 self._world.settle()
 
@@ -101,12 +103,12 @@ class _Game:
         return not self._is_over
 
     def _take(self, line: str) -> None:
-        if self._visit:
-            self._visit.command(line)
+        if self._router:
+            self._router.command(line)
         elif names.is_valid(line):
             name = names.tidy(line)
             shard = self._world.ask(mud.ANY_ZONE, mud.Locate(name)).shard
-            self._visit = Visit(mud.Enter(name, login=1), shard, self._attach, self._hear)
+            self._router = ZoneRouter(mud.Enter(name, login=1), shard, self._attach, self._hear)
         else:
             self._terminal.show([("refusal", REFUSALS["bad-name"])], NAME_PROMPT)
 
@@ -116,9 +118,9 @@ class _Game:
     def _hear(self, message: Message) -> None:
         match message:
             case Refused("name-taken"):
-                self._visit = None
+                self._router = None
                 self._terminal.show([("refusal", REFUSALS["name-taken"])], NAME_PROMPT)
             case Closed():
-                self._is_over = self._visit is not None
+                self._is_over = self._router is not None
             case _:
                 self._terminal.present(message)

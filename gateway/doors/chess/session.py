@@ -6,13 +6,13 @@ import hmac
 from gateway.doors.chess.translation import LONGEST_ATTRIBUTE, line_of, request_of
 from gateway.session import Session
 from gateway.state import Gateway
-from gateway.uplinks import Attachment
-from proto import names
 from proto.errors import Refusal
 from proto.messages import chat, chess
 from proto.messages.accounts import Admitted
 from proto.messages.base import Message
 from proto.messages.delivery import Done, Refused
+from proto.text import names
+from proto.transport.uplinks import Attachment
 from proto.wire import xml
 from proto.wire.documents import DocumentReader, Stray, Value, element
 from proto.wire.xml import Element
@@ -113,7 +113,7 @@ class ChessSession(Session[Item]):
 
     async def _send_after(self, earlier: Attachment, then: Attachment, *messages: Message) -> None:
         done = self.loop.create_future()
-        self.gateway.hub.uplinks.when_acknowledged(earlier.shard, lambda: done.set_result(None))
+        self.gateway.bus.uplinks.when_acknowledged(earlier.shard, lambda: done.set_result(None))
         await asyncio.wait([done], timeout=_LONGEST_WAIT_FOR_ORDER)
         self._send(then, *messages)
 
@@ -141,7 +141,7 @@ class ChessSession(Session[Item]):
         self._say("ok", {"name": name, "token": admitted.token, "guest": is_guest, "host": is_host})
 
     async def _admit(self, document: Element) -> Admitted | chess.Guest:
-        logins, ask = self.gateway.logins, self.gateway.hub.ask
+        logins, ask = self.gateway.logins, self.gateway.bus.ask
         name, password = document.get("name", ""), document.get("password", "")
         if document.tag == "guest":
             return await ask(chess.SHARD, chess.NewGuest(name or "gość"))

@@ -1,7 +1,7 @@
 """The gateway's and the accounts service's refusals, in Polish."""
 
-from proto import names
 from proto.messages.mud import Line
+from proto.text import names
 from proto.wire import lines
 
 REFUSALS = {

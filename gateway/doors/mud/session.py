@@ -5,17 +5,17 @@ from functools import partial
 
 from gateway.doors.mud.refusals import worded
 from gateway.doors.mud.terminal import Input, Terminal, Token
-from gateway.doors.mud.visit import Send, Visit
+from gateway.doors.mud.zone_router import Send, ZoneRouter
 from gateway.session import Session
 from gateway.state import Gateway
-from gateway.uplinks import Attachment
-from proto import names
 from proto.errors import Refusal
 from proto.messages import mud
 from proto.messages.accounts import Admitted
 from proto.messages.base import Message
 from proto.messages.mud import Line
-from proto.text import printable
+from proto.text import names
+from proto.text.controls import printable
+from proto.transport.uplinks import Attachment
 from proto.wire import lines
 
 _GREETING = (
@@ -84,7 +84,7 @@ class MudSession(Session[Input]):
             self._ask(_NAME, self._take_name, worded("bad-name") if line.strip() else ())
 
     async def _look_up(self, name: str) -> None:
-        await self.gateway.hub.ask(mud.ANY_ZONE, mud.Locate(name))  # refused if the game is closed
+        await self.gateway.bus.ask(mud.ANY_ZONE, mud.Locate(name))  # refused if the game is closed
         if await self.gateway.logins.standing(name) == "free":
             self._ask(_PASSWORD, partial(self._take_new_password, name), _NEW_NAME)
         else:  # a creature's name too, or a second connection would tell people from players
@@ -118,9 +118,9 @@ class MudSession(Session[Input]):
             self._ask(_NAME, self._take_name, [*worded(refusal.code, refusal.text), *advice])
             return
         self.logged_in(admitted.name)
-        found = await self.gateway.hub.ask(mud.ANY_ZONE, mud.Locate(admitted.name))
+        found = await self.gateway.bus.ask(mud.ANY_ZONE, mud.Locate(admitted.name))
         hello = mud.Enter(admitted.name, admitted.login)
-        self._visit = Visit(hello, found.shard, self._enter_zone, self._show)
+        self._router = ZoneRouter(hello, found.shard, self._enter_zone, self._show)
 
     # Playing.
 
@@ -130,7 +130,7 @@ class MudSession(Session[Input]):
         return self._zone.send
 
     def _command(self, line: str) -> None:
-        self._visit.command(line)
+        self._router.command(line)
         self._wait()
 
     def _wait(self) -> None:
@@ -141,7 +141,7 @@ class MudSession(Session[Input]):
 
     def _show(self, message: Message) -> None:
         self._terminal.present(message)
-        if type(message) is mud.Ready and not self._visit.is_busy:
+        if type(message) is mud.Ready and not self._router.is_busy:
             self._prompt, self._answer, self._is_waiting = message.prompt, self._command, False
             self.release()
 

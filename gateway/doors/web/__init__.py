@@ -11,14 +11,14 @@ from gateway import listeners
 from gateway.doors import Door, tcp
 from gateway.doors.web import about, api, health, pages, sockets
 from gateway.doors.web.guard import Guard
-from gateway.doors.web.visits import Visit
+from gateway.doors.web.http_connection import HttpConnection
 from gateway.limits import Addresses
 from gateway.state import Gateway
 from proto.settings import DEFAULT_PORTS
 
 
 def _is_our_fault(record: logging.LogRecord) -> bool:
-    """aiohttp logs a traceback for each garbled request, and for each visitor who leaves early."""
+    """aiohttp logs a traceback for each garbled request, and for each client who leaves early."""
     error = record.exc_info[1] if record.exc_info else None
     return not isinstance(error, HttpProcessingError | ConnectionError)
 
@@ -34,7 +34,7 @@ async def _open(gateway: Gateway, listener: socket.socket) -> object:
     runner = web.AppRunner(app)
     await runner.setup()
     assert runner.server
-    return await tcp(partial(Visit, runner.server, Addresses()))(gateway, listener)
+    return await tcp(partial(HttpConnection, runner.server, Addresses()))(gateway, listener)
 
 
 DOOR = Door("Browser", DEFAULT_PORTS["web"], "http://{host}:{port}/", (), _open)

@@ -23,7 +23,7 @@ def routes(gateway: Gateway) -> list[web.RouteDef]:
     async def answer(kind: type[Query[Any]], shard: str, request: web.Request) -> web.Response:
         try:
             async with asyncio.timeout(_PATIENCE):
-                found = await gateway.hub.ask(shard, _query(kind, request.query))
+                found = await gateway.bus.ask(shard, _query(kind, request.query))
         except TimeoutError:
             return _error(Refusal("unavailable", f"The {shard} service is not answering."))
         except Refusal as refusal:

@@ -11,7 +11,7 @@ from aiohttp import web
 from gateway import banner, doors
 from gateway.state import Gateway
 from proto.messages.processes import BROKER, ListProcesses, Processes, Status
-from proto.timings import BOUNDS
+from proto.process.timings import BOUNDS
 
 _PATIENCE = 1.0
 _PROXY_HEADERS = ("Forwarded", "X-Forwarded-For", "X-Real-IP")
@@ -34,7 +34,7 @@ def routes(gateway: Gateway) -> list[web.RouteDef]:
     async def processes() -> Processes:
         try:
             async with asyncio.timeout(_PATIENCE):
-                return await gateway.hub.ask(BROKER, ListProcesses())
+                return await gateway.bus.ask(BROKER, ListProcesses())
         except TimeoutError:
             raise web.HTTPServiceUnavailable(text=f"down: {BROKER}\n") from None
 

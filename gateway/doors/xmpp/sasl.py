@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from gateway.limits import Address
 from gateway.state import Gateway
-from proto import jid, names
 from proto.errors import Refusal
 from proto.messages.accounts import Admitted
+from proto.text import jid, names
 from proto.wire.xml import Element, escape
 from proto.wire.xmpp import ns
 from proto.wire.xmpp.markup import element

@@ -9,12 +9,12 @@ from typing import ClassVar
 from gateway.doors.xmpp import sasl
 from gateway.session import Session
 from gateway.state import Gateway
-from gateway.uplinks import Attachment
-from proto import jid, names
 from proto.errors import Refusal
 from proto.messages.base import Message
 from proto.messages.chat import SHARD, Bind, Broadcast, Deliver, More, Returned, Stanza
 from proto.messages.delivery import Refused
+from proto.text import jid, names
+from proto.transport.uplinks import Attachment
 from proto.wire import xml
 from proto.wire.xml import Element
 from proto.wire.xmpp import errors, markup, ns, trees

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from scramp import ScramException, ScramMechanism
 
-from proto import names
 from proto.errors import Refusal
+from proto.text import names
 
 ITERATIONS = 10_000
 LONGEST = 1024

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 
-from proto import jid
 from proto.errors import Refusal
-from proto.jid import Jid
 from proto.messages.chat import Resource, Stanza
+from proto.text import jid
+from proto.text.jid import Jid
 from proto.wire.xmpp import ns, trees
 from proto.wire.xmpp.ns import tag
 from services.chat.domain import Domain, Request

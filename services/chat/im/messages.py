@@ -1,8 +1,8 @@
 """Messages between accounts (RFC 6121, 5 and 8.5)."""
 
 from proto.errors import Refusal
-from proto.jid import Jid
 from proto.messages.chat import Resource, Stanza
+from proto.text.jid import Jid
 from proto.wire.xmpp import ns
 from services.chat.domain import Domain
 from services.chat.rules.letters import Letter, has_words, is_archived, readers

@@ -2,10 +2,10 @@
 
 import re
 
-from proto import jid
 from proto.errors import Refusal
-from proto.jid import Jid
 from proto.messages.chat import Resource, Stanza
+from proto.text import jid
+from proto.text.jid import Jid
 from proto.wire.xmpp import markup, ns, trees
 from services.chat.domain import Domain
 from services.chat.muc import occupancy

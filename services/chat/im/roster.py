@@ -1,9 +1,9 @@
 """Reading and editing one's contact list (RFC 6121, 2)."""
 
-from proto import jid
 from proto.errors import Refusal
-from proto.jid import Jid
 from proto.messages.chat import Stanza
+from proto.text import jid
+from proto.text.jid import Jid
 from proto.wire.xml import escape
 from proto.wire.xmpp import ns
 from proto.wire.xmpp.markup import element

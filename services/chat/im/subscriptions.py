@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from proto.jid import Jid
 from proto.messages.chat import Stanza
+from proto.text.jid import Jid
 from proto.wire.xmpp import markup
 from services.chat.domain import Domain
 from services.chat.im import presence, pushes

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from proto import names
 from proto.errors import Refusal
-from proto.jid import Jid
 from proto.messages.chat import Resource, RoomCreated, Stanza
+from proto.text import names
+from proto.text.jid import Jid
 from proto.wire.xmpp import ns, trees
 from proto.wire.xmpp.markup import element
 from services.chat.domain import Domain

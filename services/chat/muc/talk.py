@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from proto import jid
 from proto.errors import Refusal
-from proto.jid import Jid
 from proto.messages.chat import Resource, Stanza
+from proto.text import jid
+from proto.text.jid import Jid
 from proto.wire.xml import Element, escape
 from proto.wire.xmpp import markup, ns, trees
 from proto.wire.xmpp.markup import element

@@ -1,9 +1,9 @@
 """Searching the archive of one's account or of a room (XEP-0313), by pages (XEP-0059)."""
 
-from proto import jid
 from proto.errors import Refusal
-from proto.jid import Jid
 from proto.messages.chat import Stanza
+from proto.text import jid
+from proto.text.jid import Jid
 from proto.wire.xml import Element
 from proto.wire.xmpp import ns
 from proto.wire.xmpp.markup import delay, element

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import chess
 
-from proto import notation
+from proto.chess import notation
+from proto.chess.signatures import Signature, signed_bytes
 from proto.errors import Refusal
-from proto.signatures import Signature, signed_bytes
 from services.chess.rules.board import automatic_ending, claimable_draw, fen_after
 from services.chess.rules.clock import Clock
 

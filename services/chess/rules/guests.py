@@ -2,9 +2,9 @@
 
 import hmac
 
-from proto import names
 from proto.errors import Refusal
 from proto.messages.chess import GUEST_MARK, Guest
+from proto.text import names
 
 _LIFETIME = 30 * 24 * 3600
 

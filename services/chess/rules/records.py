@@ -6,7 +6,7 @@ from itertools import starmap
 
 import chess
 
-from proto import notation
+from proto.chess import notation
 from proto.errors import Refusal
 from proto.messages.chess import History, Ply, Record
 from services.chess.rules.game import Ending, Pairing, Played

@@ -2,7 +2,7 @@
 
 import chess
 
-from proto import notation
+from proto.chess import notation
 from proto.errors import Refusal
 from proto.messages.chess import Checked, Ended, GameState, Moved, Option, Options, Position
 from services.chess.rules.board import claimable_draw

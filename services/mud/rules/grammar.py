@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from proto.names import plain
+from proto.text.names import plain
 
 GENDERS = ("m", "f", "n", "pl")
 """Masculine, feminine, neuter, and nouns with only a plural, such as "drzwi"."""

@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Iterator
 
-from proto.names import plain
+from proto.text.names import plain
 from services.mud.rules import actions
 from services.mud.rules.events import Act, Event
 from services.mud.rules.things import Character, Creature, Item, Site

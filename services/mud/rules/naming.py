@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple, Protocol, TypeVar
 
-from proto import names
 from proto.errors import Refusal
+from proto.text import names
 from services.mud.rules.grammar import Noun
 from services.mud.rules.world import Exit, Place, World
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 
-from proto.names import plain
+from proto.text.names import plain
 from services.mud.commands.table import is_command
 from services.mud.rules.world import KEY, SLOTS, CreatureKind, Exit, Place, World
 from services.mud.worlds.tables import suggestion

@@ -2,7 +2,7 @@
 
 import math
 
-from proto import names
+from proto.text import names
 from services.mud.rules.grammar import GENDERS, Noun, personal_name
 from services.mud.rules.traits import RACES, Dice, Race, Traits
 from services.mud.rules.world import (

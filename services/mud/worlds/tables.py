@@ -5,8 +5,8 @@ import math
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
-from proto.names import plain
-from proto.text import printable
+from proto.text.controls import printable
+from proto.text.names import plain
 from services.mud.rules.traits import Dice, Traits
 
 

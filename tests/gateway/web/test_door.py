@@ -8,8 +8,8 @@ from contextlib import ExitStack
 import aiohttp
 import pytest
 
+from gateway.doors.web.http_connection import MOST_PER_ADDRESS
 from gateway.doors.web.pages import FOLDER
-from gateway.doors.web.visits import MOST_PER_ADDRESS
 from gateway.listeners import allow_many_connections
 from tests.support.peer import Peer
 from tests.support.programs import PATIENCE, eventually

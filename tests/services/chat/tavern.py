@@ -4,10 +4,10 @@ from collections import deque
 
 from lxml import etree
 
-from proto.link import Link
 from proto.messages import accounts
 from proto.messages.chat import SHARD, Bind, Broadcast, Deliver, Listen, More, Notice, Say
 from proto.messages.delivery import Packet
+from proto.transport.link import Link
 from proto.wire.xml import LARGEST
 from proto.wire.xmpp.markup import attribute
 from proto.wire.xmpp.stream import StreamReader

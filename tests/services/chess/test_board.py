@@ -5,7 +5,7 @@ from random import Random
 import chess
 import pytest
 
-from proto import notation
+from proto.chess import notation
 from services.chess.rules.board import automatic_ending, fen_after
 
 STARTS = [

@@ -5,7 +5,7 @@ import shutil
 from functools import partial
 from pathlib import Path
 
-from gateway.doors.mud.visit import Visit
+from gateway.doors.mud.zone_router import ZoneRouter
 from proto.messages import mud
 from proto.messages.delivery import Closed, Refused
 from services.mud.service import plan
@@ -57,7 +57,7 @@ class Hero:
     def __init__(self, game, hello):
         self._game, self._lines = game, []
         self.prompt, self.is_connected, self.messages = None, True, []
-        self.visit = Visit(hello, min(game.service.worker.shards), self._attach, self._show)
+        self.router = ZoneRouter(hello, min(game.service.worker.shards), self._attach, self._show)
         game.service.settle()
         self.seen = self.hears()
 
@@ -65,7 +65,7 @@ class Hero:
         """The output of the last command, without earlier news."""
         for command in commands:
             self.hears()
-            self.visit.command(command)
+            self.router.command(command)
             self._game.service.settle()
         return self.hears()
 

@@ -4,7 +4,7 @@ from functools import partial
 
 import pytest
 
-from gateway.doors.mud.visit import Visit
+from gateway.doors.mud.zone_router import ZoneRouter
 from proto.messages import mud
 from services.mud.service import plan
 from tests.services.mud.hero import Death, Hero
@@ -21,16 +21,16 @@ class Game:
         self.service = embedded(plan, folder, seed)
         self.printed = []
         start = self.service.ask(mud.ANY_ZONE, mud.Locate("ala")).shard
-        self.visit = Visit(mud.Enter("ala", 1), start, self._attach, self._hear)
+        self.router = ZoneRouter(mud.Enter("ala", 1), start, self._attach, self._hear)
         self.service.settle()
 
     def does(self, command):
         start = len(self.printed)
         if not command.startswith("opisz"):
             self.waits(TYPING)
-        self.visit.command(command)
+        self.router.command(command)
         self.service.settle()
-        while self.visit.is_busy:
+        while self.router.is_busy:
             self.waits(0.2)
         if self.prompt == mud.RACE_PROMPT:
             raise Death

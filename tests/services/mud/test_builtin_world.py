@@ -8,7 +8,7 @@ from random import Random
 import pytest
 
 from proto.messages.base import pack
-from proto.names import plain
+from proto.text.names import plain
 from services.mud import worlds
 from services.mud.rules import naming, saving
 from services.mud.rules.events import Act

@@ -5,11 +5,11 @@ from random import Random
 
 import pytest
 
-from gateway.uplinks import Uplinks
 from proto import settings
 from proto.messages.base import Message, Order, message
 from proto.messages.delivery import Ask, Closed, Packet, Refused
 from proto.messages.processes import Noted
+from proto.transport.uplinks import Uplinks
 from services.runtime.clock import GAME_TIME_GRACE, GATEWAY_GONE_AFTER
 from services.runtime.context import Resources
 from services.runtime.worker import Worker
@@ -99,11 +99,11 @@ def rig(tmp_path):
 def test_a_handler_that_never_returns_costs_only_its_own_message(rig):
     for number, fate in enumerate(["fine", "endless", "fine"]):
         rig.player.send(Write(number, fate))
-    rig.worker.guard.arm(0.1)
+    rig.worker.watchdog.arm(0.1)
     try:
         rig.run(1)
     finally:
-        rig.worker.guard.disarm()
+        rig.worker.watchdog.disarm()
     first, fault, second = rig.heard
     assert (first.place, second.place, second.number) == (1, 2, 2)
     assert isinstance(fault, Refused) and fault.code == "internal-error"

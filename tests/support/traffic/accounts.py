@@ -7,7 +7,7 @@ from scramp import ScramMechanism
 from proto.messages import accounts
 from services.accounts.rules.passwords import Verifier
 from services.accounts.storage import Storage
-from services.runtime import database
+from services.runtime import stores
 
 PASSWORD = b"tajne-haslo"
 _ROUNDS = 4096
@@ -25,7 +25,7 @@ def enrol(server, players):
     """
     cheap = Verifier(*ScramMechanism("SCRAM-SHA-256").make_auth_info(PASSWORD.decode(), _ROUNDS))
     server.ask(accounts.SHARD, accounts.CheckName("ala"))  # its store is ready once it answers
-    db = database.connect(server.settings, "accounts")
+    db = stores.connect(server.settings, "accounts")
     storage = Storage(db)
     for name in players:
         storage.add(name.decode(), cheap, time.time())

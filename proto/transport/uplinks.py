@@ -4,12 +4,12 @@ from collections import deque
 from collections.abc import Callable
 from random import Random
 
-from proto.bus import Network
 from proto.errors import Refusal
-from proto.link import WINDOW, Link
 from proto.messages.base import Message
 from proto.messages.delivery import Close, Closed, Conn, Heartbeat, Open, Packet
 from proto.messages.processes import EVERY_WORKER
+from proto.transport.bus import Network
+from proto.transport.link import WINDOW, Link
 
 HEARTBEAT_EVERY = 0.2
 MOST_BACKLOG_BYTES = 32 * 1024 * 1024

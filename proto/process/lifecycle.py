@@ -10,10 +10,11 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import NoReturn
 
-from proto import folder, logs, settings
+from proto import settings
 from proto.errors import EXIT_CONFIG, ConfigError
 from proto.messages.processes import ProcessStarted, Status
-from proto.timings import Timings
+from proto.process import folder, logs
+from proto.process.timings import Timings
 
 log = logging.getLogger(__name__)
 

@@ -6,7 +6,7 @@ import os
 from datetime import datetime
 
 from proto.settings import Settings
-from proto.text import printable
+from proto.text.controls import printable
 
 IS_UNDER_HONCHO = "HONCHO_PROCESS_NAME" in os.environ
 """honcho starts each line with the time and the process's name."""

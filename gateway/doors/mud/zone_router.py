@@ -10,7 +10,7 @@ Attach = Callable[[str, Message, Send], Send]
 """Takes a shard, a hello and a listener, and returns the way to send to that shard."""
 
 
-class Visit:
+class ZoneRouter:
     """`show` gets all that the zones say, but for `Moved` and the close that follows it."""
 
     def __init__(self, hello: Enter, shard: str, attach: Attach, show: Send) -> None:

@@ -15,11 +15,12 @@ from typing import Literal, Protocol, get_args
 
 import zmq
 
-from proto import folder, keys
 from proto.errors import ConfigError
 from proto.messages.base import Event, Message, pack, unpack
 from proto.messages.delivery import Published
+from proto.process import folder
 from proto.settings import Settings
+from proto.transport import keys
 
 Channel = Literal["links", "publish", "events"]
 """On TCP they take three ports in a row."""

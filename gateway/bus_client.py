@@ -9,14 +9,14 @@ from random import Random
 from typing import cast
 
 from gateway import orders
-from gateway.uplinks import Uplinks
-from proto.bus import Bus
 from proto.errors import Refusal
-from proto.link import RESEND_AFTER
 from proto.messages.base import Answer, Message, Request
 from proto.messages.delivery import Ask, Packet, Refused, Reply
 from proto.messages.processes import BROKER, GATEWAYS, Announce, Kick, Reached, Restart
-from proto.process import ANNOUNCE_EVERY, Process
+from proto.process.lifecycle import ANNOUNCE_EVERY, Process
+from proto.transport.bus import Bus
+from proto.transport.link import RESEND_AFTER
+from proto.transport.uplinks import Uplinks
 
 _TICK = 0.04
 """Well under the resend time, so that a late acknowledgement causes no resend."""
@@ -24,19 +24,19 @@ _LONGEST_RETRY = 0.4
 _ORDERS_KEPT_FOR = 60
 
 
-class Hub:
+class BusClient:
     def __init__(self, process: Process, boot: int) -> None:
         self._process = process
         self._loop = asyncio.get_running_loop()
-        self.bus = Bus(process.settings, process.name)
-        self.uplinks = Uplinks(GATEWAYS + process.holder, boot, self.bus, Random(), self.wake)
-        self.visitors: set[orders.Visitor] = set()
+        self.socket = Bus(process.settings, process.name)
+        self.uplinks = Uplinks(GATEWAYS + process.holder, boot, self.socket, Random(), self.wake)
+        self.clients: set[orders.Client] = set()
         self._obeyed: dict[str, Reached] = {}
         self._timed: set[str] = set()
         self._answers: dict[str, asyncio.Future[Message]] = {}
         self._at_end_of_turn: list[Callable[[], None]] = []
         self._is_awake = False
-        self._loop.add_reader(self.bus.fileno(), self.wake)
+        self._loop.add_reader(self.socket.fileno(), self.wake)
 
     def wake(self) -> None:
         """Works the bus after the loop has served every ready connection, so they share a batch."""
@@ -50,12 +50,12 @@ class Hub:
 
     async def ask(self, target: str, request: Request[Answer]) -> Answer:
         """Waits out any outage; the caller sets the time limit. Raises the service's `Refusal`."""
-        ask = Ask(self.bus.address, target, secrets.token_hex(12), request)
+        ask = Ask(self.socket.address, target, secrets.token_hex(12), request)
         future = self._answers[ask.id] = self._loop.create_future()
         pause = RESEND_AFTER
         try:
             while not future.done():
-                self.bus.send(target, ask)
+                self.socket.send(target, ask)
                 self.wake()
                 await asyncio.wait([future], timeout=pause)
                 pause = min(2 * pause, _LONGEST_RETRY)
@@ -74,9 +74,9 @@ class Hub:
                 self._process.beat()
                 routes = {uplinks.name: uplinks.boot}
                 status = self._process.status(
-                    self.bus.address, routes, uplinks.backlog, uplinks.handled, len(self.visitors)
+                    self.socket.address, routes, uplinks.backlog, uplinks.handled, len(self.clients)
                 )
-                self.bus.send(BROKER, status)
+                self.socket.send(BROKER, status)
             uplinks.tick(now)
             self.wake()
             await asyncio.sleep(_TICK)
@@ -84,7 +84,7 @@ class Hub:
     def _turn(self) -> None:
         try:
             now = time.monotonic()
-            for message in self.bus.receive():
+            for message in self.socket.receive():
                 self._dispatch(message, now)
             self.uplinks.flush(now)
             for shard in self.uplinks.behind - self._timed:
@@ -95,7 +95,7 @@ class Hub:
         callbacks, self._at_end_of_turn = self._at_end_of_turn, []
         for callback in callbacks:
             callback()
-        if self.bus.has_input:
+        if self.socket.has_input:
             self.wake()
 
     def _time(self, shard: str, sent: float) -> None:
@@ -111,8 +111,8 @@ class Hub:
                     future.set_result(answer)
             case Ask(source, _, number, Kick() | Announce() as order):
                 if number not in self._obeyed:
-                    self._obeyed[number] = orders.obey(order, self.visitors)
+                    self._obeyed[number] = orders.obey(order, self.clients)
                     self._loop.call_later(_ORDERS_KEPT_FOR, self._obeyed.pop, number)
-                self.bus.send(source, Reply(number, self._obeyed[number]))
+                self.socket.send(source, Reply(number, self._obeyed[number]))
             case Restart():
                 self._process.stop()

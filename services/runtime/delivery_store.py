@@ -1,8 +1,8 @@
 """A shard's delivery state, in memory and in the store: its links, outbox and connections."""
 
-from proto.link import Batch, Link
 from proto.messages.base import Message, pack, unpack
 from proto.messages.delivery import Conn
+from proto.transport.link import Batch, Link
 from services.runtime.database import Database
 
 RESTORED_BOOT = -1
@@ -11,11 +11,11 @@ _TRIM_AFTER = 512
 """Acknowledged items that may stay in the outbox while a link is busy. A repeat is harmless."""
 
 
-class Deposed(Exception):
+class LeaseLost(Exception):
     """Another worker has taken the shard."""
 
 
-class Ledger:
+class DeliveryStore:
     def __init__(self, db: Database, shard: str, epoch: int) -> None:
         self._db, self.shard, self._epoch = db, shard, epoch
         self.links: dict[str, Link] = {}
@@ -127,4 +127,4 @@ class Ledger:
             "UPDATE shards SET clock = ? WHERE name = ? AND epoch = ?",
             (clock, self.shard, self._epoch),
         ):
-            raise Deposed(self.shard)
+            raise LeaseLost(self.shard)

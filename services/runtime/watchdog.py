@@ -13,7 +13,7 @@ class Hung(Exception):
     pass
 
 
-class HangGuard:
+class Watchdog:
     def __init__(self) -> None:
         self.job: object = None
         """Set to a new object for each piece of service code, and to None between steps."""

@@ -7,12 +7,12 @@ from pathlib import Path
 import zmq
 from zmq.utils import z85
 
-from proto import bus, keys
+from proto.transport import bus, keys
 
 log = logging.getLogger(__name__)
 
 
-class Doorman:
+class ZapAuthenticator:
     """Make it before any socket listens: with nobody to ask, ZeroMQ admits every key."""
 
     def __init__(self, data: Path) -> None:

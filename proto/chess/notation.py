@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import chess
 
-from proto.misplays import Misplay, Why
+from proto.chess.move_errors import Misplay, Why
 
 _LONGEST = 40
 _LETTERS = dict(zip("pnbrqk", chess.PIECE_TYPES, strict=True)) | {

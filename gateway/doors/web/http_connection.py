@@ -18,7 +18,7 @@ _TOO_MANY = (
 )
 
 
-class Visit(web.RequestHandler):
+class HttpConnection(web.RequestHandler):
     def __init__(self, server: web.Server, addresses: limits.Addresses, gateway: Gateway) -> None:
         """`addresses` is the web port's own tally, so idle browsers keep nobody from a game."""
         loop = asyncio.get_running_loop()

@@ -1,0 +1,1 @@
+"""Chess moves as text, for the server and the clients alike."""

@@ -1,0 +1,1 @@
+"""People's text: names, Jabber addresses, control characters and wording."""

@@ -1,0 +1,1 @@
+"""How messages travel between processes: the bus, its keys, and reliable links over it."""
