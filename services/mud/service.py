@@ -17,8 +17,8 @@ from services.mud.commands.looking import KEYWORDS
 from services.mud.commands.table import Turn, parse
 from services.mud.narration import views
 from services.mud.rules.grammar import personal_name
-from services.mud.rules.minds import Minds
 from services.mud.rules.naming import quoted
+from services.mud.rules.npc_ai import NpcAi
 from services.mud.rules.things import Character, Creature
 from services.mud.rules.traits import RACES
 from services.mud.rules.world import World
@@ -74,7 +74,7 @@ class Mud(Service):
             if (seat := self._seats.resume(conn, hello)) and seat.waiting:
                 self._zone.agenda.plan(context.now, self._stop_waiting, seat)
         self._seats.freeze_strays()
-        Minds(self._zone)
+        NpcAi(self._zone)
 
     def opened(self, conn: Conn, hello: Message) -> None:
         assert isinstance(hello, Enter)

@@ -23,11 +23,11 @@ def server_in(folder):
 def play(server, back_up):
     """Calls `back_up` while players are connected, so that their connections are stored too."""
     port = server.ports["chess"]
-    with marynarz.table(server.ports["marynarz"]) as sailors:
-        for sailor in sailors:
-            sailor.answers(1)
+    with marynarz.table(server.ports["marynarz"]) as players:
+        for player in players:
+            player.answers(1)
         with ThreadPoolExecutor() as pool:
-            list(pool.map(marynarz.Sailor.plays_on, sailors))
+            list(pool.map(marynarz.Player.plays_on, players))
     chess.register(port, "spamer").close()
     server.ask(SHARD, SetBan("spamer", True))
     chess.register(port, "Żaneta").close()

@@ -6,7 +6,7 @@ from contextlib import ExitStack, contextmanager
 from tests.support.peer import Peer
 
 
-class Sailor(Peer):
+class Player(Peer):
     """Greeted, and logged in if given a login."""
 
     def __init__(self, port, login=None):
@@ -44,23 +44,23 @@ class Sailor(Peer):
 def table(port, logins=("ala", "ola", "jan")):
     """Three players who have just been asked for their first number."""
     with ExitStack() as stack:
-        sailors = [stack.enter_context(Sailor(port, login)) for login in logins]
-        for seat, sailor in enumerate(sailors):
-            sailor.receives(f"RUNDA {seat} 0", "TWOJ RUCH")
-        yield sailors
+        players = [stack.enter_context(Player(port, login)) for login in logins]
+        for seat, player in enumerate(players):
+            player.receives(f"RUNDA {seat} 0", "TWOJ RUCH")
+        yield players
 
 
-def play_round(sailors, numbers):
+def play_round(players, numbers):
     """Returns the two result lines, which all must agree on. The next prompt stays unread."""
-    for sailor, number in zip(sailors, numbers, strict=True):
-        sailor.answers(number)
-    (result,) = {(sailor.line(), sailor.line()) for sailor in sailors}
+    for player, number in zip(players, numbers, strict=True):
+        player.answers(number)
+    (result,) = {(player.line(), player.line()) for player in players}
     return result
 
 
-def prompt(sailors):
+def prompt(players):
     """Reads the next prompt, and returns its `RUNDA` line, which all must agree on."""
-    (line,) = {sailor.line() for sailor in sailors}
-    for sailor in sailors:
-        sailor.receives("TWOJ RUCH")
+    (line,) = {player.line() for player in players}
+    for player in players:
+        player.receives("TWOJ RUCH")
     return line

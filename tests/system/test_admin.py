@@ -112,7 +112,7 @@ def test_a_kick_closes_a_marynarz_login_with_no_line_and_the_game_still_counts(s
     port = server.ports["marynarz"]
     with (
         marynarz.table(port, ("Zły Bot", "iza", "ula")) as (bot, iza, ula),
-        marynarz.Sailor(port, "zły_bot") as waiting,
+        marynarz.Player(port, "zły_bot") as waiting,
     ):
         assert "Closed 2 connections" in admin(server, "kick", "Zły_Bot", "Dość.")
         assert bot.last_lines() == waiting.last_lines() == []
@@ -164,7 +164,7 @@ def test_top_shows_rates_and_latencies_live(server):
     busy = r"marynarz\.1 +\d+ +[\d:]+ +0 +\d+ +[1-9]\d* +[\d.]+ +[\d.]+ "
 
     def is_shown_busy():
-        marynarz.Sailor(server.ports["marynarz"], "ala").leaves()
+        marynarz.Player(server.ports["marynarz"], "ala").leaves()
         return terminal.expect([pexpect.TIMEOUT, busy], timeout=0.1)
 
     eventually(is_shown_busy)

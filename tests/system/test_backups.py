@@ -66,7 +66,7 @@ def everyday_life(server, stack, games):
 def test_a_backup_under_load_restores_whole(tmp_path, source, target):
     backup, games = tmp_path / "backup", []
     with server_in(tmp_path / "old", source) as old, ExitStack() as stack:
-        stack.enter_context(marynarz.Sailor(old.ports["marynarz"], "waiting"))
+        stack.enter_context(marynarz.Player(old.ports["marynarz"], "waiting"))
         life = stack.enter_context(everyday_life(old, stack, games))
         before = life.go_on()
         admin(old, "backup", backup)
@@ -97,8 +97,8 @@ def test_a_backup_under_load_restores_whole(tmp_path, source, target):
         carried = mud.names(jan.does("opisz mnie"), "Plecak")
         assert any("ogłoszenie" in name for name in carried)
         assert sum("kufel" in name for name in carried + mud.names(jan.seen, "Przedmioty")) == 1
-        with marynarz.table(new.ports["marynarz"]) as sailors:
-            marynarz.play_round(sailors, (1, 2, 3))
+        with marynarz.table(new.ports["marynarz"]) as players:
+            marynarz.play_round(players, (1, 2, 3))
 
 
 def chess_login(stack, server, name):

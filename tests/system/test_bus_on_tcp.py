@@ -27,15 +27,15 @@ def test_a_second_gateway_and_a_standby_keep_a_game_going(server):
     with beta.worker("gateway"), beta.worker("marynarz"):
         eventually(lambda: {"gateway.2", "marynarz.2"} <= server.statuses().keys())
         assert "(standby)" in run("tawerna", "admin", "status", env=beta.env).stdout
-        with marynarz.table(port) as sailors, server.frozen("marynarz.1"):
-            assert marynarz.play_round(sailors, (1, 2, 3))[0] == "3 0 1 1 2 2 3"
+        with marynarz.table(port) as players, server.frozen("marynarz.1"):
+            assert marynarz.play_round(players, (1, 2, 3))[0] == "3 0 1 1 2 2 3"
             assert server.statuses()["marynarz.2"].shards == ["marynarz"]
 
 
 def test_everyone_finds_a_restarted_broker(server):
-    with marynarz.table(server.ports["marynarz"]) as sailors:
+    with marynarz.table(server.ports["marynarz"]) as players:
         server.kill("broker")
-        assert marynarz.play_round(sailors, (3, 2, 1))[0] == "3 0 3 1 2 2 1"
+        assert marynarz.play_round(players, (3, 2, 1))[0] == "3 0 3 1 2 2 1"
 
 
 def test_an_unknown_key_is_refused(server):

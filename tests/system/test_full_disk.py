@@ -28,7 +28,7 @@ def test_nobody_is_told_of_what_was_not_saved_and_play_goes_on(request, tmp_path
     disk.mkdir()
     subprocess.run(["mount", "-t", "tmpfs", "-o", "size=32m", "disk", disk], check=True)
     server = Server(tmp_path, "chess", "mud", "marynarz", data=disk / "data", marynarz_timeout=600)
-    with server, marynarz.table(server.ports["marynarz"]) as (sailor, *_):
+    with server, marynarz.table(server.ports["marynarz"]) as (seated, *_):
         port = server.ports["chess"]
         ala, ola, ela = chess.register(port, "ala"), chess.register(port, "ola"), chess.Player(port)
         game = chess.start_game(ala, ola)
@@ -41,9 +41,9 @@ def test_nobody_is_told_of_what_was_not_saved_and_play_goes_on(request, tmp_path
         ala.asks("move", "e4", game=game)
         ela.asks("register", name="ela", password=chess.PASSWORD)
         jan.sends("podnies kufel")
-        sailor.sends("7")
+        seated.sends("7")
         eventually(lambda: server.log.count("starting it again") > failures + 15)
-        waiting = [player.socket for player in (ala, ola, ela, sailor)]
+        waiting = [player.socket for player in (ala, ola, ela, seated)]
         assert select.select(waiting, [], [], 0)[0] == []
 
         (disk / "ballast").unlink()
@@ -51,7 +51,7 @@ def test_nobody_is_told_of_what_was_not_saved_and_play_goes_on(request, tmp_path
             player.gets("move", "e2-e4")
         chess.play(game, ola, ala, "e5")
         ela.gets("ok", name="ela")
-        sailor.receives("OK")
+        seated.receives("OK")
         assert "kufel" in jan.reply()
         server.kill("mud")
         assert len(mud.names(jan.does("opisz mnie"), "Plecak")) == 1

@@ -79,7 +79,7 @@ def test_one_address_gets_only_so_many_connections(server):
         for door, refusal in zip(GAME_DOORS, refusals, strict=True):
             with connect(server, door, source) as extra:
                 assert refusal in extra.rest()
-        marynarz.Sailor(server.ports["marynarz"]).close()
+        marynarz.Player(server.ports["marynarz"]).close()
 
 
 def test_one_address_gets_only_so_many_accounts(server):
@@ -154,6 +154,6 @@ def test_players_play_on_beside_a_crowd_a_flooder_and_one_who_never_reads(server
             players.go_on()
             eventually(is_deaf_dropped, PATIENCE)
             players.go_on()
-        with marynarz.table(server.ports["marynarz"]) as sailors:
-            marynarz.play_round(sailors, (1, 2, 3))
+        with marynarz.table(server.ports["marynarz"]) as players:
+            marynarz.play_round(players, (1, 2, 3))
         assert connections(server) >= 10_000

@@ -16,7 +16,7 @@ from proto.errors import EXIT_CONFIG
 from proto.process import folder
 from tests.support import databases, programs
 from tests.support.machines import Machine
-from tests.support.marynarz import Sailor
+from tests.support.marynarz import Player
 from tests.support.peer import Peer
 from tests.support.programs import PATIENCE, eventually
 from tests.support.server import Server, free_port
@@ -140,7 +140,7 @@ def test_a_killed_honcho_stops_its_server_gently_and_spares_a_worker_started_by_
             holders = [holder for (holder,) in db.rows("SELECT holder FROM workers")]
         assert not [one for one in holders if one.startswith("marynarz.1@")]  # it signed off
         server.start()
-        Sailor(server.ports["marynarz"], "ala").close()
+        Player(server.ports["marynarz"], "ala").close()
         assert server.pid("marynarz.2") == by_hand
 
 
@@ -186,7 +186,7 @@ def test_under_nohup_a_server_and_a_worker_outlive_their_shell(tmp_path):
         for name in "gateway", "marynarz.2":  # a parent that had noticed would start no other
             server.kill(name)
         eventually(lambda: server.statuses()["gateway.1"].uptime > 1)
-        Sailor(server.ports["marynarz"], "ala").close()
+        Player(server.ports["marynarz"], "ala").close()
 
 
 def test_asking_after_a_server_makes_no_data_folder(tmp_path):

@@ -8,7 +8,7 @@ import pytest
 
 from proto.messages.marynarz import SHARD, GetTables
 from tests.clients.marynarz.commands import marynarz
-from tests.support.marynarz import Sailor, table
+from tests.support.marynarz import Player, table
 from tests.support.programs import PATIENCE, environment, eventually
 from tests.support.server import Server, free_port
 
@@ -30,11 +30,11 @@ def test_one_key_is_one_answer_and_each_result_is_explained(server):
     port = server.ports["marynarz"]
     with at_terminal("play", "--login", "Żaneta", env=server.env) as person:
         person.expect("Waiting for three players")
-        with Sailor(port, "ola") as ola, Sailor(port, "jan") as jan:
+        with Player(port, "ola") as ola, Player(port, "jan") as jan:
             person.expect(r"Your number\?")
             person.send("0")
-            for sailor in ola, jan:
-                sailor.sends("2")
+            for player in ola, jan:
+                player.sends("2")
             person.expect_exact(
                 "Round 1: 10 + 2 + 2 = 14. Counting 14 on from you lands on player 2."
             )

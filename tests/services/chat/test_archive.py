@@ -2,7 +2,7 @@ import pytest
 
 from services.chat.rules import limits
 from services.chat.storage import archive
-from tests.services.chat.tavern import Tavern, bodies
+from tests.services.chat.harness import ChatHarness, bodies
 from tests.support.xmpp import error
 
 
@@ -25,7 +25,7 @@ def search(client, page="", to="", **filters):
     return bodies(results), answer[0]
 
 
-def test_each_account_finds_both_sides_of_its_own_conversations(tavern, ala, ola):
+def test_each_account_finds_both_sides_of_its_own_conversations(harness, ala, ola):
     ala.says("ola@localhost", "raz")
     ola.says("ala@localhost", "dwa")
     ala.says("żaneta@localhost", "trzy")
@@ -34,13 +34,13 @@ def test_each_account_finds_both_sides_of_its_own_conversations(tavern, ala, ola
     assert search(ala)[0] == ["raz", "dwa", "trzy", "notatka"]
     assert search(ola)[0] == search(ala, with_="Ola@localhost")[0] == ["raz", "dwa"]
     assert search(ala, with_="ala@localhost")[0] == ["notatka"]
-    assert search(tavern.client("żaneta"), with_="ola@localhost")[0] == []
+    assert search(harness.client("żaneta"), with_="ola@localhost")[0] == []
 
 
-def test_someone_elses_archive_is_forbidden(tavern, ala, ola):
+def test_someone_elses_archive_is_forbidden(harness, ala, ola):
     ala.says("ola@localhost", "sekret")
     mark = ola.hears("sekret").find("{*}stanza-id").get("id")
-    other = tavern.client("żaneta")
+    other = harness.client("żaneta")
     other.asks("set", query(), "ola@localhost", error("forbidden"))
     other.asks("set", query(f"<before>{mark}</before>"), answer=error("item-not-found"))
 
@@ -109,14 +109,14 @@ def test_a_room_has_its_own_archive(ala, ola):
 def test_old_messages_are_forgotten(tmp_path, monkeypatch):
     monkeypatch.setattr(archive, "_PRUNE_AT_ONCE", 2)
     monkeypatch.setattr(archive, "_SHELVE_EVERY", 3)
-    tavern = Tavern(tmp_path, chat_archive_days=400 / 86400)
-    ala = tavern.client("ala")
+    harness = ChatHarness(tmp_path, chat_archive_days=400 / 86400)
+    ala = harness.client("ala")
     for text in "abcde":
         ala.says("ola@localhost", text)
-    tavern.service.pass_time(300)
+    harness.service.pass_time(300)
     ala.says("ola@localhost", "nowa")
-    tavern.service.pass_time(310)
-    assert search(ala)[0] == search(tavern.client("ola"))[0] == ["nowa"]
+    harness.service.pass_time(310)
+    assert search(ala)[0] == search(harness.client("ola"))[0] == ["nowa"]
 
 
 def test_a_rooms_archive_is_searched_by_nick(ala, ola):

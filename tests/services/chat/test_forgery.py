@@ -11,12 +11,12 @@ WORDS = f"<message xmlns='jabber:client' {FORGED}><body>to ja</body></message>"
 
 
 @pytest.fixture
-def tavern(steady):
+def harness(steady):
     return steady
 
 
-def test_carbons_and_the_archive_name_the_true_sender(tavern, ala, ola):
-    phone = tavern.client("ola", "phone")
+def test_carbons_and_the_archive_name_the_true_sender(harness, ala, ola):
+    phone = harness.client("ola", "phone")
     phone.asks("set", "<enable xmlns='urn:xmpp:carbons:2'/>")
     ala.sends(f"<message {FORGED} to='ola@localhost' type='chat'><body>to ja</body></message>")
     true = f"<forwarded><message from='{ala.jid}'/></forwarded>"

@@ -1,14 +1,14 @@
 import pytest
 
 from proto.messages.delivery import Closed
-from tests.services.chat.tavern import bodies
+from tests.services.chat.harness import bodies
 from tests.support.xmpp import PING, error
 
 CARBONS = "<enable xmlns='urn:xmpp:carbons:2'/>"
 
 
-def test_the_name_and_domain_ignore_case_and_the_resource_keeps_it(tavern, ala):
-    upper, lower = tavern.client("Żaneta", "Dom"), tavern.client("żaneta", "dom")
+def test_the_name_and_domain_ignore_case_and_the_resource_keeps_it(harness, ala):
+    upper, lower = harness.client("Żaneta", "Dom"), harness.client("żaneta", "dom")
     assert upper.jid == "żaneta@localhost/Dom"
     ala.says("ŻANETA@LocalHost/Dom", "hej")
     upper.hears("hej")
@@ -28,9 +28,9 @@ def test_the_server_stamps_the_sender_and_passes_unknown_payloads_unchanged(ala,
     )
 
 
-def test_a_bare_address_means_the_resources_of_the_highest_priority(tavern, ala):
-    clients = [tavern.client("ola", f"r{n}").available(p) for n, p in enumerate((5, 5, 0, -1))]
-    clients.append(tavern.client("ola", "silent"))
+def test_a_bare_address_means_the_resources_of_the_highest_priority(harness, ala):
+    clients = [harness.client("ola", f"r{n}").available(p) for n, p in enumerate((5, 5, 0, -1))]
+    clients.append(harness.client("ola", "silent"))
     ala.says("ola@localhost", "chat")
     ala.says("ola@localhost", "headline", "headline")
     heard = [bodies(client.news()) for client in clients]
@@ -95,16 +95,16 @@ def test_clients_play_their_own_games_over_iqs(ala, ola):
     ala.receives(f"<iq type='result' id='m1' from='{ola.jid}'/>")
 
 
-def test_a_second_bind_replaces_the_first(tavern, ala, ola):
-    second = tavern.client("ala")
+def test_a_second_bind_replaces_the_first(harness, ala, ola):
+    second = harness.client("ala")
     refused, closed = ala.inbox
     assert (refused.code, closed) == ("conflict", Closed())
     ola.says(ala.jid, "hej")
     second.hears("hej")
 
 
-def test_carbons_copy_both_sides_to_the_other_clients(tavern, ala, ola):
-    phone, deaf = tavern.client("ala", "phone"), tavern.client("ala", "deaf")
+def test_carbons_copy_both_sides_to_the_other_clients(harness, ala, ola):
+    phone, deaf = harness.client("ala", "phone"), harness.client("ala", "deaf")
     for client in (ala, phone):
         client.asks("set", CARBONS)
     ala.says("ola@localhost", "tam")

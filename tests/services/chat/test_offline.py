@@ -1,11 +1,11 @@
 from proto.messages.chat import More, Returned, Said
 from services.chat.rules import limits
-from tests.services.chat.tavern import Connection, bodies
+from tests.services.chat.harness import Connection, bodies
 from tests.support.xmpp import error
 
 
-def test_offline_messages_come_once_in_order_at_the_first_non_negative_presence(tavern, ala):
-    ola = tavern.client("ola")
+def test_offline_messages_come_once_in_order_at_the_first_non_negative_presence(harness, ala):
+    ola = harness.client("ola")
     ala.says("ola@localhost", "raz")
     ola.available(-1)
     ala.says("ola@localhost", "dwa", "normal")
@@ -16,22 +16,22 @@ def test_offline_messages_come_once_in_order_at_the_first_non_negative_presence(
     )
     ola.hears("dwa")
     ola.leaves()
-    tavern.client("ola").available().hears_nothing()
+    harness.client("ola").available().hears_nothing()
 
 
-def test_typing_and_headlines_are_not_kept(tavern, ala):
+def test_typing_and_headlines_are_not_kept(harness, ala):
     typing = "<composing xmlns='http://jabber.org/protocol/chatstates'/>"
     ala.sends(f"<message to='ola@localhost' type='chat'>{typing}</message>")
     ala.says("ola@localhost", "nowina", "headline")
     ala.hears_nothing()
-    tavern.client("ola").available().hears_nothing()
+    harness.client("ola").available().hears_nothing()
 
 
-def test_a_long_backlog_comes_in_pages_and_new_messages_wait_their_turn(tavern, ala):
+def test_a_long_backlog_comes_in_pages_and_new_messages_wait_their_turn(harness, ala):
     texts = [str(number) * 90_000 for number in range(5)]
     for text in texts:
         ala.says("ola@localhost", text)
-    ola = tavern.client("ola").available()
+    ola = harness.client("ola").available()
     assert len(ola.inbox) == 3
     ala.says("ola@localhost", "nowa")
     while More() in ola.inbox:
@@ -39,24 +39,24 @@ def test_a_long_backlog_comes_in_pages_and_new_messages_wait_their_turn(tavern, 
     assert bodies(ola.news()) == [*texts, "nowa"]
 
 
-def test_pages_that_were_not_asked_for_wait_for_the_next_login(tavern, ala):
+def test_pages_that_were_not_asked_for_wait_for_the_next_login(harness, ala):
     for letter in "abc":
         ala.says("ola@localhost", letter * 90_000)
-    tavern.client("ola").available().leaves()
-    assert bodies(tavern.client("ola").available().news()) == ["c" * 90_000]
+    harness.client("ola").available().leaves()
+    assert bodies(harness.client("ola").available().news()) == ["c" * 90_000]
 
 
-def test_a_returned_letter_goes_to_the_client_that_has_come_since(tavern, ala, ola):
+def test_a_returned_letter_goes_to_the_client_that_has_come_since(harness, ala, ola):
     ala.says("ola@localhost", "halo")
     [missed] = ola.inbox
     ola.leaves()
-    again = tavern.client("ola").available()
-    Connection(tavern, Returned("Ola", (missed.letter,)))
+    again = harness.client("ola").available()
+    Connection(harness, Returned("Ola", (missed.letter,)))
     assert bodies(again.news()) == ["halo"]
 
 
-def test_a_letter_that_another_client_has_seen_is_not_returned(tavern, ala, ola):
-    tavern.client("ola", "phone").asks("set", "<enable xmlns='urn:xmpp:carbons:2'/>")
+def test_a_letter_that_another_client_has_seen_is_not_returned(harness, ala, ola):
+    harness.client("ola", "phone").asks("set", "<enable xmlns='urn:xmpp:carbons:2'/>")
     ala.says("ola@localhost", "halo")
     assert [delivered.letter for delivered in ola.inbox] == [0]
 
@@ -82,17 +82,17 @@ def test_invitations_never_fill_a_mailbox(steady):
     assert heard == [str(number + 2) for number in range(limits.OFFLINE_NOTICES)]
 
 
-def test_words_that_may_not_be_stored_come_back_when_nobody_reads(tavern, ala):
+def test_words_that_may_not_be_stored_come_back_when_nobody_reads(harness, ala):
     for to in ("ola@localhost", "ola@localhost/gone"):
         ala.says(to, "poufne", extra="<no-store xmlns='urn:xmpp:hints'/>")
         ala.receives(error("service-unavailable", "message"))
-    ola = tavern.client("ola").available()
+    ola = harness.client("ola").available()
     ala.says("ola@localhost", "teraz", extra="<no-store xmlns='urn:xmpp:hints'/>")
     ola.hears("teraz")
 
 
-def test_a_message_that_waits_is_copied_to_a_client_that_only_watches(tavern, ala):
-    watcher, arriving = tavern.client("ola", "watch").available(-1), tavern.client("ola")
+def test_a_message_that_waits_is_copied_to_a_client_that_only_watches(harness, ala):
+    watcher, arriving = harness.client("ola", "watch").available(-1), harness.client("ola")
     for client in (watcher, arriving):
         client.asks("set", "<enable xmlns='urn:xmpp:carbons:2'/>")
     ala.says("ola@localhost", "halo")
@@ -101,8 +101,8 @@ def test_a_message_that_waits_is_copied_to_a_client_that_only_watches(tavern, al
     assert bodies(arriving.available().news()) == ["halo"]
 
 
-def test_an_offline_message_has_only_the_servers_delay(tavern, ala):
+def test_an_offline_message_has_only_the_servers_delay(harness, ala):
     own = "<delay xmlns='urn:xmpp:delay' from='localhost' stamp='1999-01-01T00:00:00Z'/>"
     ala.says("ola@localhost", "dawno", extra=own)
-    [delay] = tavern.client("ola").available().hears("dawno").findall("{*}delay")
+    [delay] = harness.client("ola").available().hears("dawno").findall("{*}delay")
     assert not delay.get("stamp").startswith("1999")

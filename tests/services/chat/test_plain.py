@@ -5,12 +5,12 @@ import re
 import pytest
 
 from proto.messages.chat import Said
-from tests.services.chat.tavern import befriend, bodies
+from tests.services.chat.harness import befriend, bodies
 from tests.support.xmpp import PING, error
 
 
-def test_a_player_and_a_jabber_user_reach_each_other(tavern, ola):
-    ala = tavern.player("Ala")
+def test_a_player_and_a_jabber_user_reach_each_other(harness, ola):
+    ala = harness.player("Ala")
     ala.says("OLA", "<b> & ]]>\nżółw")
     reply_to = ola.hears("<b> & ]]>\nżółw").get("from")
     assert reply_to.startswith("ala@localhost/szachy-")
@@ -20,22 +20,22 @@ def test_a_player_and_a_jabber_user_reach_each_other(tavern, ola):
     ola.asks("get", PING, reply_to, error("service-unavailable"))
 
 
-def test_a_player_takes_nothing_from_the_accounts_jabber_clients(tavern, ola):
-    player, eager = tavern.player("Ala"), tavern.client("ala").available(50)
+def test_a_player_takes_nothing_from_the_accounts_jabber_clients(harness, ola):
+    player, eager = harness.player("Ala"), harness.client("ala").available(50)
     ola.says("ala@localhost", "hej")
     assert bodies(eager.news()) == [said.text for said in player.news()] == ["hej"]
 
 
-def test_a_player_gets_offline_messages_with_their_time(tavern):
-    tavern.player("Ola").says("ala@localhost", "czekam")
-    [said] = tavern.player("Ala").news()
+def test_a_player_gets_offline_messages_with_their_time(harness):
+    harness.player("Ola").says("ala@localhost", "czekam")
+    [said] = harness.player("Ala").news()
     assert (said.sender, said.to, said.text) == ("Ola", "Ala", "czekam")
     assert re.fullmatch(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ", said.stamp)
 
 
-def test_contacts_see_a_player_come_and_go(tavern, ala, ola):
+def test_contacts_see_a_player_come_and_go(harness, ala, ola):
     befriend(ala, ola)
-    player = tavern.player("Ala")
+    player = harness.player("Ala")
     address = ola.receives("<presence><status>Przy szachownicy</status></presence>").get("from")
     player.leaves()
     ola.receives(f"<presence type='unavailable' from='{address}'/>")
@@ -58,10 +58,10 @@ def test_a_player_is_told_why_a_message_did_not_go(steady, to, text, code):
     assert [refused.code for refused in ala.news()] == [code]
 
 
-def test_an_invitation_reaches_jabber_clients_and_no_chess_connection(tavern, ola):
-    player = tavern.player("Ola")
-    tavern.notifies("Ala", "Ola", "Zagrasz?", "http://localhost/g/1")
-    tavern.notifies("gość~1", "Ola", "A ze mną?")
+def test_an_invitation_reaches_jabber_clients_and_no_chess_connection(harness, ola):
+    player = harness.player("Ola")
+    harness.notifies("Ala", "Ola", "Zagrasz?", "http://localhost/g/1")
+    harness.notifies("gość~1", "Ola", "A ze mną?")
     ola.awaits("<message from='ala@localhost'><body>Zagrasz? http://localhost/g/1</body></message>")
     ola.receives("<message from='localhost' type='chat'><body>A ze mną?</body></message>")
     assert player.news() == []

@@ -1,13 +1,13 @@
 from services.chat.rules import limits
-from tests.services.chat.tavern import befriend
+from tests.services.chat.harness import befriend
 from tests.support.xmpp import error
 
 AWAY = "<show>away</show><status>obiad</status>"
 
 
-def test_contacts_see_each_change_and_strangers_see_none(tavern, ala, ola):
+def test_contacts_see_each_change_and_strangers_see_none(harness, ala, ola):
     befriend(ala, ola)
-    stranger = tavern.client("żaneta").available()
+    stranger = harness.client("żaneta").available()
     ala.sends(f"<presence>{AWAY}</presence>")
     ola.receives(f"<presence from='{ala.jid}' to='{ola.jid}'>{AWAY}</presence>")
     ala.sends("<presence type='unavailable'><status>pa</status></presence>")
@@ -17,10 +17,10 @@ def test_contacts_see_each_change_and_strangers_see_none(tavern, ala, ola):
     stranger.hears_nothing()
 
 
-def test_a_new_resource_sees_its_contacts_and_its_siblings_and_they_see_it(tavern, ala, ola):
+def test_a_new_resource_sees_its_contacts_and_its_siblings_and_they_see_it(harness, ala, ola):
     befriend(ala, ola)
     ala.sends(f"<presence>{AWAY}</presence>")
-    phone = tavern.client("ola", "phone").available()
+    phone = harness.client("ola", "phone").available()
     phone.receives(f"<presence from='{ala.jid}'>{AWAY}</presence>", f"<presence from='{ola.jid}'/>")
     phone.leaves()
     for other in (ala, ola):
@@ -42,8 +42,8 @@ def test_a_contact_may_probe(ala, ola):
     ala.receives(f"<presence from='{ola.jid}' type=''/>")
 
 
-def test_an_untidy_presence_counts_as_an_ordinary_one(tavern, ala):
-    ola = tavern.client("ola")
+def test_an_untidy_presence_counts_as_an_ordinary_one(harness, ala):
+    ola = harness.client("ola")
     ola.sends("<presence xml:lang='en'><show/><status/><priority>wysoki</priority></presence>")
     ala.says("ola@localhost", "hej")
     ola.awaits("<message><body>hej</body></message>")
@@ -64,9 +64,9 @@ def test_a_crowd_of_long_presences_fits_a_newcomers_unread_output(steady):
     assert sum(sizes) < 2 * limits.PAGE_BYTES
 
 
-def test_a_probe_of_one_resource_tells_of_no_other(tavern, ala, ola):
+def test_a_probe_of_one_resource_tells_of_no_other(harness, ala, ola):
     befriend(ala, ola)
-    tavern.client("ola", "phone").available()
+    harness.client("ola", "phone").available()
     ala.news()
     ala.sends(f"<presence type='probe' to='{ola.jid}'/>")
     ala.sends("<presence type='probe' to='ola@localhost/gone' id='p'/>")

@@ -1,7 +1,7 @@
 import pytest
 
 from services.chat.rules import limits
-from tests.services.chat.tavern import bodies
+from tests.services.chat.harness import bodies
 from tests.support.xmpp import PING, error, expect
 
 ROOM = "sala@rooms.localhost"
@@ -79,8 +79,8 @@ def test_the_history_is_as_long_as_asked_and_outlives_the_occupants(steady, opti
     assert bodies(steady.client("ola").enters(ROOM, "Ola", options)) == [*map(str, heard)]
 
 
-def test_a_nick_is_ones_own_and_can_be_changed(seated, tavern, ala, ola):
-    [refusal] = tavern.client("żaneta").enters(ROOM, "OLA")
+def test_a_nick_is_ones_own_and_can_be_changed(seated, harness, ala, ola):
+    [refusal] = harness.client("żaneta").enters(ROOM, "OLA")
     expect(refusal, f"<presence from='{ROOM}/OLA'><x/><error><conflict/></error></presence>")
     ola.sends(f"<presence to='{ROOM}/Ala'/><presence to='{ROOM}'/><presence to='{ROOM}/Olcia'/>")
     ola.receives(
@@ -92,8 +92,8 @@ def test_a_nick_is_ones_own_and_can_be_changed(seated, tavern, ala, ola):
     ala.receives(occupant("Ola", 303, item="nick='Olcia'", kind="unavailable"), occupant("Olcia"))
 
 
-def test_an_accounts_clients_share_a_nick_until_the_last_leaves(seated, tavern, ala, ola):
-    phone = tavern.client("ola", "phone")
+def test_an_accounts_clients_share_a_nick_until_the_last_leaves(seated, harness, ala, ola):
+    phone = harness.client("ola", "phone")
     phone.enters(ROOM, "Ola")
     ala.news()
     ola.sends(f"<presence to='{ROOM}/Ola' type='unavailable'/>")
@@ -130,12 +130,12 @@ def test_the_owner_gives_and_takes_roles(seated, ala, ola):
     ]
 
 
-def test_occupants_whisper_and_invite(seated, tavern, ala, ola):
+def test_occupants_whisper_and_invite(seated, harness, ala, ola):
     ala.says(f"{ROOM}/Ola", "psst")
     ola.receives(f"<message from='{ROOM}/Ala' type='chat'><body>psst</body></message>")
     invitation = f"<x xmlns='{MUC}#user'><invite to='żaneta@localhost'/></x>"
     ola.sends(f"<message to='{ROOM}'>{invitation}</message>")
-    guest = tavern.client("żaneta").available()
+    guest = harness.client("żaneta").available()
     guest.receives(f"<message from='{ROOM}'><x><invite from='{ola.jid}'/></x></message>")
     guest.says(f"{ROOM}/Ola", "z zewnątrz")
     guest.receives(error("not-acceptable", "message"))
@@ -174,8 +174,8 @@ def test_an_account_owns_and_enters_only_so_many_rooms(steady, monkeypatch):
     expect(last, error("policy-violation", "presence"))
 
 
-def test_an_outsider_cannot_query_an_occupant(seated, tavern):
-    tavern.client("żaneta").asks("get", INFO, f"{ROOM}/Ala", error("bad-request"))
+def test_an_outsider_cannot_query_an_occupant(seated, harness):
+    harness.client("żaneta").asks("get", INFO, f"{ROOM}/Ala", error("bad-request"))
 
 
 def test_a_change_of_status_does_not_bring_back_someone_who_was_kicked(seated, ala, ola):
@@ -201,8 +201,8 @@ def test_entering_again_under_another_nick_brings_the_whole_room(seated, ala, ol
     ala.receives(occupant("Ola", 303, kind="unavailable"), occupant("Olcia"))
 
 
-def test_a_client_that_leaves_a_shared_nick_still_sees_it(seated, tavern, ola):
-    phone = tavern.client("ola", "phone")
+def test_a_client_that_leaves_a_shared_nick_still_sees_it(seated, harness, ola):
+    phone = harness.client("ola", "phone")
     phone.enters(ROOM, "Ola")
     phone.sends(f"<presence to='{ROOM}/Olcia'/>")
     phone.receives(
@@ -217,7 +217,7 @@ def test_an_entry_warns_of_the_archive_and_of_a_tidied_nick(ala):
     expect(own, occupant("Ala K", 110, 170, 210))
 
 
-def test_one_message_invites_several_or_nobody(tavern, ala, ola):
+def test_one_message_invites_several_or_nobody(harness, ala, ola):
     def invites(*names):
         guests = "".join(f"<invite to='{name}@localhost'/>" for name in names)
         ala.sends(f"<message to='{ROOM}'><x xmlns='{MUC}#user'>{guests}</x></message>")
@@ -228,19 +228,19 @@ def test_one_message_invites_several_or_nobody(tavern, ala, ola):
     invites(*["ola"] * (limits.INVITED_AT_ONCE + 1))
     ala.receives(error("policy-violation", "message"))
     invites("ola", "żaneta")
-    for guest in (ola, tavern.client("żaneta").available()):
+    for guest in (ola, harness.client("żaneta").available()):
         guest.receives(f"<message from='{ROOM}'><x><invite from='{ala.jid}'/></x></message>")
         guest.hears_nothing()
 
 
 @pytest.mark.parametrize("extra", ["<body/>", "<store xmlns='urn:xmpp:hints'/>"])
-def test_a_subject_never_passes_for_a_message(seated, tavern, ala, ola, extra):
+def test_a_subject_never_passes_for_a_message(seated, harness, ala, ola, extra):
     for client in (ola, ala):
         client.sends(
             f"<message to='{ROOM}' type='groupchat'><subject>Szach</subject>{extra}</message>"
         )
     ola.receives(error("forbidden", "message"))
-    guest = tavern.client("żaneta")
+    guest = harness.client("żaneta")
     assert guest.enters(ROOM, "Żaneta")[-1].findtext("{*}subject") == "Szach"
     guest.hears_nothing()
 

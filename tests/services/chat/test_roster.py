@@ -1,7 +1,7 @@
 import pytest
 
 from services.chat.rules import limits
-from tests.services.chat.tavern import Tavern, befriend, bodies
+from tests.services.chat.harness import ChatHarness, befriend, bodies
 from tests.support.xmpp import error
 
 
@@ -18,8 +18,8 @@ def contacts(client):
     return {item.get("jid"): item.get("subscription") + item.get("ask", "") for item in items}
 
 
-def test_a_change_is_pushed_to_the_clients_that_asked_for_the_roster(tavern, ala):
-    interested = tavern.client("ala", "phone")
+def test_a_change_is_pushed_to_the_clients_that_asked_for_the_roster(harness, ala):
+    interested = harness.client("ala", "phone")
     assert contacts(interested) == {}
     item = "<item jid='OLA@localhost' name='O &amp; K' subscription='both'><group>3b</group></item>"
     assert ala.request("set", roster(item))[0] == []
@@ -84,13 +84,13 @@ def test_a_subscription_is_asked_for_granted_and_taken_back(ala, ola):
     assert contacts(ola) == {"ala@localhost": "none"}
 
 
-def test_a_request_comes_at_each_login_until_it_is_answered(tavern, ala):
+def test_a_request_comes_at_each_login_until_it_is_answered(harness, ala):
     ala.sends("<presence type='subscribe' to='ola@localhost'><status>To ja</status></presence>")
     for _ in range(2):
-        ola = tavern.client("ola").available()
+        ola = harness.client("ola").available()
         ola.receives("<presence type='subscribe'><status>To ja</status></presence>")
     ola.sends("<presence type='unsubscribed' to='ala@localhost'/>")
-    tavern.client("ola").available().hears_nothing()
+    harness.client("ola").available().hears_nothing()
     assert contacts(ala) == {"ola@localhost": "none"}
 
 
@@ -121,7 +121,7 @@ def test_removing_a_contact_ends_both_subscriptions(ala, ola):
 
 
 def test_everything_follows_a_change_of_the_domain(tmp_path):
-    before = Tavern(tmp_path)
+    before = ChatHarness(tmp_path)
     ala, ola = before.client("ala"), before.client("ola")
     befriend(ala, ola)
     ala.asks("set", roster("<item jid='ola@klub.example'/>"))
@@ -129,7 +129,7 @@ def test_everything_follows_a_change_of_the_domain(tmp_path):
     ala.enters("sala@rooms.localhost", "Ala")
     ala.says("sala@rooms.localhost", "historia", "groupchat")
 
-    after = Tavern(tmp_path, domain="klub.example")
+    after = ChatHarness(tmp_path, domain="klub.example")
     assert contacts(after.client("ala")) == {"ola@klub.example": "both"}
     ola = after.client("ola").available()
     ola.receives("<message from='ala@klub.example/test' to='ola@klub.example'/>")

@@ -15,7 +15,7 @@ import aiohttp
 import pytest
 
 from proto.messages.marynarz import SHARD, GetLeaderboard, Leader
-from tests.support.marynarz import Sailor, play_round, prompt, table
+from tests.support.marynarz import Player, play_round, prompt, table
 from tests.support.peer import Peer
 from tests.support.programs import eventually
 from tests.support.server import Server
@@ -47,7 +47,7 @@ def test_the_sample_log_byte_for_byte(port):
     with Peer(port) as marcin:
         marcin.sends("LOGIN MARCIN_W")
         heard = marcin.until(b"OK\n")
-        with Sailor(port, "ola") as ola, Sailor(port, "jan") as jan:
+        with Player(port, "ola") as ola, Player(port, "jan") as jan:
             for player in (marcin, ola, jan):
                 asked = player.until(b"TWOJ RUCH\n")
                 heard += asked if player is marcin else b""
@@ -74,8 +74,8 @@ def test_a_whole_game_is_played_and_stored(server, port):
             assert prompt([second, third]) == f"RUNDA {lost + 8} {2 - lost % 2}"
             result = play_round([second, third], (10, 2 + lost % 2))
         assert result == ("2 1 10 2 2", "1 1 0")
-        for sailor in everyone:
-            assert sailor.last_lines() == ["KONIEC second third first"]
+        for player in everyone:
+            assert player.last_lines() == ["KONIEC second third first"]
 
     game = next(g for g in get(server, "games")["games"] if g["players"][0]["login"] == "first")
     assert [(p["place"], p["losses"], p["left"], p["left_in_round"]) for p in game["players"]] == [
@@ -94,22 +94,22 @@ def test_a_whole_game_is_played_and_stored(server, port):
 def test_a_hundred_tables_finish_at_once(port):
     with ExitStack() as stack:
         logins = [[f"{name}{number}" for name in ("a", "b", "c")] for number in range(100)]
-        sailors = [one for three in logins for one in stack.enter_context(table(port, three))]
-        playing = sailors
+        players = [one for three in logins for one in stack.enter_context(table(port, three))]
+        playing = players
         while playing:
-            for sailor in playing:
-                sailor.sends("1")
-            for sailor in playing:
-                sailor.receives("OK")
-                sailor.line()
-                sailor.losses = sailor.line().split()
-            seats = {sailor: str("abc".index(sailor.login[0])) for sailor in playing}
+            for player in playing:
+                player.sends("1")
+            for player in playing:
+                player.receives("OK")
+                player.line()
+                player.losses = player.line().split()
+            seats = {player: str("abc".index(player.login[0])) for player in playing}
             playing = [s for s in playing if s.losses[0] != "1" and seats[s] in s.losses[1::2]]
-            for sailor in playing:
-                sailor.until(b"TWOJ RUCH\n")
-        for sailor in sailors:
-            number = sailor.login[1:]
-            assert sailor.last_lines() == [f"KONIEC c{number} b{number} a{number}"]
+            for player in playing:
+                player.until(b"TWOJ RUCH\n")
+        for player in players:
+            number = player.login[1:]
+            assert player.last_lines() == [f"KONIEC c{number} b{number} a{number}"]
 
 
 BAD_LINES = [b"", b"0", b"11", b"1.5", b"1 2", b"-1", b"LOGIN again", b"\x81\x98", b"\x00"]
@@ -117,14 +117,14 @@ BAD_LINES += ["٣".encode(), b"1" + b" " * 5000, b"x" * 300_000]
 
 
 def test_each_bad_line_gets_one_error_and_disturbs_nobody(port):
-    with table(port) as sailors:
-        sailors[0].sends_bytes(b"".join(line + b"\n" for line in BAD_LINES))
-        sailors[0].receives(*["ERROR"] * len(BAD_LINES))
-        assert play_round(sailors, (2, 3, 10)) == ("3 0 2 1 3 2 10", "3 0 1 1 0 2 0")
+    with table(port) as players:
+        players[0].sends_bytes(b"".join(line + b"\n" for line in BAD_LINES))
+        players[0].receives(*["ERROR"] * len(BAD_LINES))
+        assert play_round(players, (2, 3, 10)) == ("3 0 2 1 3 2 10", "3 0 1 1 0 2 0")
 
 
 def test_untidy_input_reads_like_clean_input(port):
-    with Sailor(port) as ala, Sailor(port) as ola, Sailor(port) as jan:
+    with Player(port) as ala, Player(port) as ola, Player(port) as jan:
         ala.sends_bytes(b"5\n\xef\xbb\xbf  login  Ala \t Nowak \r\n")
         ala.receives("ERROR", "OK")
         for byte in "LOGIN Żółć\r\0".encode():
@@ -141,9 +141,9 @@ def test_untidy_input_reads_like_clean_input(port):
 
 @pytest.mark.parametrize("login", [None, "waiting"])
 def test_the_101st_error_closes_before_a_game(port, login):
-    with Sailor(port, login) as sailor:
-        sailor.sends(*["?"] * 5000)
-        assert sailor.last_lines() == ["ERROR"] * 101
+    with Player(port, login) as player:
+        player.sends(*["?"] * 5000)
+        assert player.last_lines() == ["ERROR"] * 101
 
 
 def test_a_valid_line_resets_the_errors_and_the_101st_throws_out(port):
@@ -164,7 +164,7 @@ def test_the_last_one_left_still_answers_and_gains_no_loss(port):
 
 
 def test_leaving_the_queue_frees_the_seat_and_logins_may_repeat(server, port):
-    with Sailor(port, "gone") as gone:
+    with Player(port, "gone") as gone:
         assert get(server, "tables")["waiting"] == ["gone"]
         gone.leaves()
     with table(port, ["bot"] * 3) as bots:
@@ -194,7 +194,7 @@ def test_the_browser_gets_two_bots_and_no_stranger(server, port):
                     await socket.send_str("1\n")
         return frame.data
 
-    with Sailor(port, "stranger") as stranger:
+    with Player(port, "stranger") as stranger:
         assert sorted(asyncio.run(play()).split()) == ["Bosman", "KONIEC", "Majtek", "ala"]
         assert stranger.leaves() == []
 
@@ -204,8 +204,8 @@ def test_the_browser_gets_two_bots_and_no_stranger(server, port):
 )
 def test_a_game_that_loses_its_gateway_is_stored_and_does_not_count(server, port, blow):
     pid = server.pid("gateway")
-    with table(port, ["cut"] * 3) as sailors, Sailor(port, "waiting"):
-        play_round(sailors, (1, 2, 3))
+    with table(port, ["cut"] * 3) as players, Player(port, "waiting"):
+        play_round(players, (1, 2, 3))
         (live,) = get(server, "tables?limit=1")["tables"]
         os.kill(pid, blow)
         eventually(lambda: server.pid("gateway") != pid)
@@ -222,12 +222,12 @@ def test_the_settings_give_the_other_readings(tmp_path):
     settings = {"marynarz_runda": "id", "marynarz_loss_limit": 5, "marynarz_timeout": 120}
     with (
         Server(tmp_path, "marynarz", **settings) as server,
-        table(server.ports["marynarz"]) as sailors,
+        table(server.ports["marynarz"]) as players,
         ThreadPoolExecutor(3) as pool,
     ):
-        for sailor in sailors:
-            sailor.sends("1")
-        *_, lines = pool.map(Sailor.plays_on, sailors)
+        for player in players:
+            player.sends("1")
+        *_, lines = pool.map(Player.plays_on, players)
     assert {line[:7] for line in lines if line.startswith("RUNDA")} == {"RUNDA 2"}
     assert lines[-2:] == ["1 2 4", "KONIEC jan ola ala"]
 
@@ -253,11 +253,11 @@ def test_errors_do_not_extend_the_deadline_and_the_late_leave_together(strict):
 @pytest.mark.long
 def test_an_outage_longer_than_the_deadline_costs_no_seat(strict, victim):
     pid = strict.pid(victim)
-    with table(strict.ports["marynarz"]) as sailors:
+    with table(strict.ports["marynarz"]) as players:
         os.kill(pid, signal.SIGSTOP)
-        for number, sailor in enumerate(sailors, 1):
-            sailor.sends(number)
+        for number, player in enumerate(players, 1):
+            player.sends(number)
         time.sleep(3.2)
         os.kill(pid, signal.SIGKILL)
-        for sailor in sailors:
-            sailor.receives("OK", "3 0 1 1 2 2 3", "3 0 1 1 0 2 0", "RUNDA 0 1", "TWOJ RUCH")
+        for player in players:
+            player.receives("OK", "3 0 1 1 2 2 3", "3 0 1 1 0 2 0", "RUNDA 0 1", "TWOJ RUCH")

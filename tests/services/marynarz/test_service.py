@@ -12,7 +12,7 @@ from services.marynarz.service import plan
 from tests.support.embedded import embedded
 
 
-class Guest:
+class Client:
     def __init__(self, service, login, *, practice=False):
         self.service, self.heard = service, []
         self.conn = service.open(bus.SHARD, bus.Join(login, practice), self.heard.append)
@@ -40,7 +40,7 @@ def service(tmp_path):
 
 
 def table(service, logins="abc"):
-    return [Guest(service, login) for login in logins]
+    return [Client(service, login) for login in logins]
 
 
 def play(guests, *numbers):
@@ -132,7 +132,7 @@ def test_a_live_game_shows_no_number_of_the_open_round(service):
 
 
 def test_bots_finish_a_practice_game_that_seats_no_stranger_and_does_not_count(service):
-    stranger, ala = Guest(service, "stranger"), Guest(service, "ala", practice=True)
+    stranger, ala = Client(service, "stranger"), Client(service, "ala", practice=True)
     service.restart()
     ala.says(bus.Answer(4))
     assert [seat for seat, _ in ala.last(bus.Played).numbers] == [0, 1, 2]
@@ -178,7 +178,7 @@ def test_old_games_and_their_logins_are_forgotten(service):
 
 
 def test_a_restart_keeps_the_count_of_errors(service):
-    guest = Guest(service, "a")
+    guest = Client(service, "a")
     guest.says(*[bus.BadLine()] * 100)
     service.restart()
     assert guest.last(Closed) is None
@@ -195,7 +195,7 @@ def test_a_restart_after_every_step_changes_nothing_that_is_heard(tmp_path, seed
             here = [guest for guest in guests if not guest.last(Closed)]
             guest, chance = random.choice(here or [None]), random.random()
             if len(here) < 5:
-                guests.append(Guest(service, f"p{step}"))
+                guests.append(Client(service, f"p{step}"))
             elif chance < 0.03:
                 guest.leaves()
             elif chance < 0.07 and guest.last(bus.Asked):

@@ -12,7 +12,7 @@ from proto.text.names import plain
 from services.mud import worlds
 from services.mud.rules import naming, saving
 from services.mud.rules.events import Act
-from services.mud.rules.minds import Minds
+from services.mud.rules.npc_ai import NpcAi
 from services.mud.rules.things import nested
 from services.mud.rules.zone import Zone
 from services.mud.service import plan
@@ -26,7 +26,7 @@ WORLD = worlds.load(worlds.BUILTIN)
 def awakened(zone_id):
     zone = Zone(WORLD, zone_id, Random(7))
     zone.start()
-    Minds(zone)
+    NpcAi(zone)
     return zone
 
 

@@ -17,7 +17,7 @@ from tests.support.embedded import embedded
 from tests.support.xmpp import PASSWORD, Conversation
 
 
-class Tavern:
+class ChatHarness:
     def __init__(self, folder, *, is_killed=False, **settings):
         registry = embedded(accounts_service.plan, folder)
         for name in ("Ala", "Ola", "Żaneta"):
@@ -46,16 +46,16 @@ class Tavern:
 
 
 class Connection:
-    def __init__(self, tavern, hello):
-        self._tavern = tavern
+    def __init__(self, harness, hello):
+        self._harness = harness
         self.inbox = deque()
-        self._conn = tavern.service.open(SHARD, hello, self.inbox.append)
-        tavern.settle()
+        self._conn = harness.service.open(SHARD, hello, self.inbox.append)
+        harness.settle()
 
     def tells(self, *messages):
         for message in messages:
-            self._tavern.service.say(SHARD, self._conn, message)
-        self._tavern.settle()
+            self._harness.service.say(SHARD, self._conn, message)
+        self._harness.settle()
 
     def reads_on(self):
         """Does what a gateway does at the end of a page."""
@@ -63,8 +63,8 @@ class Connection:
         self.tells(More())
 
     def leaves(self):
-        self._tavern.service.close(SHARD, self._conn)
-        self._tavern.settle()
+        self._harness.service.close(SHARD, self._conn)
+        self._harness.settle()
 
 
 class Player(Connection):
@@ -78,8 +78,8 @@ class Player(Connection):
 
 
 class Client(Connection, Conversation):
-    def __init__(self, tavern, hello):
-        super().__init__(tavern, hello)
+    def __init__(self, harness, hello):
+        super().__init__(harness, hello)
         self.jid = self.next().findtext("{*}bind/{*}jid")
 
     def sends(self, xml):

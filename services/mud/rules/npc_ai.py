@@ -23,9 +23,9 @@ _MOST_FINDS = 5
 _RESTLESS = frozenset(("wanderer", "scavenger", "talkative"))
 
 
-class Minds:
+class NpcAi:
     def __init__(self, zone: Zone) -> None:
-        """Gives a started zone's creatures their wills."""
+        """Listens to a started zone's events, and schedules each creature's first turn."""
         self._zone, self._random = zone, zone.random
         zone.listeners.append(self._notice)
         for creature in zone.creatures:

@@ -8,7 +8,7 @@ from services.mud import worlds
 from services.mud.rules import actions
 from services.mud.rules.events import Act, Event
 from services.mud.rules.grammar import personal_name
-from services.mud.rules.minds import Minds
+from services.mud.rules.npc_ai import NpcAi
 from services.mud.rules.things import Character, Item
 from services.mud.rules.traits import Race, Traits
 from services.mud.rules.zone import Zone
@@ -33,7 +33,7 @@ class Scene:
         (folder / "z.toml").write_text(CORRIDOR % list(creatures) + people)
         self.zone = Zone(worlds.load(folder), "z", Random(1), pace=0)
         self.zone.start()
-        Minds(self.zone)
+        NpcAi(self.zone)
         self.first, self.events, self.times = self.zone.creatures[0], [], []
         self.zone.listeners += [self.events.append, lambda _: self.times.append(self.zone.now)]
 
