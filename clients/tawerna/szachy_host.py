@@ -11,7 +11,6 @@ from typing import NamedTuple
 
 from clients.szachy.address import Address
 from clients.tawerna.launch import PrivateServer, free_port
-from proto.messages.chess import HOST_SECRET
 from proto.settings import Environment
 
 PAGES_ABOVE = 1000
@@ -37,7 +36,7 @@ def hosting(port: int, folder: Path) -> Iterator[Hosted]:
     variables = {
         "TAWERNA_HOST": host,
         "TAWERNA_DATA": env.text("DATA", str(folder / f"server-{port}")),
-        f"TAWERNA_{HOST_SECRET}": secret,
+        "TAWERNA_CHESS_HOST_SECRET": secret,
     }
     if web_port := env.port("web", default=free_port(own, port + PAGES_ABOVE)):
         ports["web"] = web_port

@@ -112,5 +112,5 @@ class Chat(Service):
 
 
 def plan(settings: Settings) -> Plan:
-    build = partial(Chat, archive_days=settings.environment.number("CHAT_ARCHIVE_DAYS", 365))
+    build = partial(Chat, archive_days=settings.chat_archive_days)
     return Plan(SHARD, Path(__file__).with_name("migrations"), [SHARD], build)

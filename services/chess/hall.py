@@ -7,7 +7,7 @@ from typing import cast
 
 from proto.errors import Refusal
 from proto.messages.base import Message
-from proto.messages.chess import HOST, HOST_SECRET, Enter, Online, Player
+from proto.messages.chess import HOST, Enter, Online, Player
 from proto.messages.delivery import Conn
 from proto.text import jid, names
 from services.runtime.context import Context
@@ -68,7 +68,7 @@ class Hall:
         """An account, a guest who is online, or `HOST`."""
         settings = self._context.settings
         if names.key(typed) == HOST:
-            if not settings.environment.text(HOST_SECRET):
+            if not settings.chess_host_secret:
                 raise Refusal("unknown-player", "This server has no host. Give a player's name.")
             return HOST
         name = jid.account_of(typed, settings.domain)

@@ -146,5 +146,5 @@ class Chess(Service):
 
 
 def plan(settings: Settings) -> Plan:
-    build = partial(Chess, keep_games=settings.environment.count("CHESS_KEEP_GAMES", 0))
+    build = partial(Chess, keep_games=settings.chess_keep_games)
     return Plan(SHARD, Path(__file__).with_name("migrations"), [SHARD], build)

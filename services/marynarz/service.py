@@ -197,6 +197,5 @@ class Marynarz(Service):
 
 
 def plan(settings: Settings) -> Plan:
-    kept_games = settings.environment.count("MARYNARZ_KEEP_GAMES", 1_000_000, least=1)
-    build = partial(Marynarz, kept_games=kept_games)
+    build = partial(Marynarz, kept_games=settings.marynarz_keep_games)
     return Plan("marynarz", Path(__file__).with_name("migrations"), [bus.SHARD], build)

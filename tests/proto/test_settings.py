@@ -21,10 +21,13 @@ def test_untidy_values_read_like_tidy_ones():
 @pytest.mark.parametrize(
     ("name", "value"),
     [
+        ("TAWERNA_CHAT_ARCHIVE_DAYS", "rok"),
+        ("TAWERNA_CHESS_KEEP_GAMES", "1.5"),
         ("TAWERNA_CHESS_PORT", "0"),
         ("TAWERNA_CHESS_PORT", "65536"),
         ("TAWERNA_DOMAIN", "a b"),
         ("TAWERNA_FSYNC", "maybe"),
+        ("TAWERNA_MARYNARZ_KEEP_GAMES", "0"),
         ("TAWERNA_MARYNARZ_LOSS_LIMIT", "0"),
         ("TAWERNA_MARYNARZ_RUNDA", "other"),
         ("TAWERNA_MARYNARZ_TIMEOUT", "nan"),
@@ -35,3 +38,19 @@ def test_untidy_values_read_like_tidy_ones():
 def test_a_bad_value_is_named(name, value):
     with pytest.raises(ConfigError, match=f"^{name} must be .*, not '{value}'"):
         settings.load({name: value})
+
+
+def test_secrets_stay_out_of_the_repr():
+    names = "METRICS_TOKEN", "CHESS_HOST_SECRET", "DATABASE_URL"
+    loaded = settings.load({f"TAWERNA_{name}": "postgresql://sekret" for name in names})
+    assert loaded.chess_host_secret == "postgresql://sekret"
+    assert "sekret" not in repr(loaded)
+
+
+def test_another_game_reads_its_own_settings():
+    env = settings.load({"TAWERNA_TALLY_MOST": "12", "TAWERNA_TALLY_MODE": "Fast"}).environment
+    assert (env.count("TALLY_MOST", 10), env.number("TALLY_PACE", 0.5)) == (12, 0.5)
+    assert (env.choice("TALLY_MODE", "slow", "fast"), env.flag("TALLY_LOUD")) == ("fast", False)
+    assert (env.path("TALLY_FILE"), env.matching("TALLY_TAG", "", "x+", "some x")) == (None, "")
+    with pytest.raises(ConfigError, match=r"^TAWERNA_TALLY_MOST must be 1 or 0, not '12'"):
+        env.flag("TALLY_MOST")

@@ -6,11 +6,9 @@ import re
 from clients.tawerna.admin import admin
 from gateway import limits
 from proto.messages.base import Event, kinds
-from proto.settings import DEFAULT_PORTS
+from proto.settings import REGISTRY
 from proto.wire import lines, xml
 from tests.support.programs import ROOT
-
-_READ = r'env(?:ironment)?\.(?:choice|count|flag|matching|number|path|text)\(\s*"?([A-Z_]+)'
 
 
 def page(name):
@@ -18,14 +16,16 @@ def page(name):
 
 
 def test_every_setting_is_listed():
-    files = [
-        file for part in ("proto", "gateway", "services") for file in (ROOT / part).rglob("*.py")
-    ]
-    source = "\n".join(file.read_text() for file in files)
-    constants = dict(re.findall(r'^([A-Z_]+) = "([A-Z_]+)"$', source, re.MULTILINE))
-    read = {constants.get(name, name) for name in re.findall(_READ, source)}
-    read |= {f"{door.upper()}_PORT" for door in DEFAULT_PORTS}
-    assert set(re.findall(r"`TAWERNA_(\w+)`", page("settings"))) == read
+    """With its default. Where there is none, the manual's cell is prose and not one value."""
+    rows = re.findall(r"^\| (`TAWERNA_.*?) \| (?:`([^`]*)`|.*?) \|", page("settings"), re.MULTILINE)
+    listed = [(name, default) for cell, default in rows for name in re.findall(r"\w+", cell)]
+    assert sorted(listed) == sorted((f"TAWERNA_{s.name}", s.default) for s in REGISTRY.values())
+
+
+def test_no_service_or_door_reads_a_setting_past_the_registry():
+    files = [file for part in ("gateway", "services") for file in (ROOT / part).rglob("*.py")]
+    reading = re.compile(r"\.environment\.(?!port\()")  # any door has a port, registered or not
+    assert [file for file in files if reading.search(file.read_text())] == []
 
 
 def test_every_event_is_listed_with_its_fields():

@@ -131,7 +131,7 @@ class ChessSession(Session[Item]):
             self._refuse(refusal, document)
             return
         name, is_guest = admitted.name, isinstance(admitted, chess.Guest)
-        secret = self.gateway.settings.environment.text(chess.HOST_SECRET).encode()
+        secret = self.gateway.settings.chess_host_secret.encode()
         is_host = bool(secret) and hmac.compare_digest(secret, document.get("host", "").encode())
         self._chess = self.attach(chess.SHARD, chess.Enter(name, is_host), self._hear)
         if not is_guest:
