@@ -10,7 +10,8 @@ from proto.errors import ConfigError
 from proto.wire import lines
 from services.mud.rules.world import CreatureKind, ItemKind, Place, Region, World
 from services.mud.worlds import checks, reading
-from services.mud.worlds.tables import Mistake, Table
+from services.mud.worlds.schema import Entries, ZoneTable
+from services.mud.worlds.tables import Mistake, Table, one_line
 
 BUILTIN = Path(__file__).with_name("builtin")
 
@@ -82,25 +83,28 @@ class _Loader:
         return None
 
     def _zone(self, zone: str, file: Table) -> Region:
-        name, litter = file.text("name", zone), file.seconds("litter", _LITTER)
-        respawn = file.seconds("respawn", _RESPAWN)
-        for id, table in self._section(file, "items"):
+        given = file.read(ZoneTable, name=one_line(zone))
+        respawn = reading.seconds(given.respawn, _RESPAWN)
+        for id, table in self._section(file, "items", given.items):
             self._items[id] = reading.item(id, table)
-        for id, table in self._section(file, "creatures"):
+        for id, table in self._section(file, "creatures", given.creatures):
             self._creatures[id] = reading.creature(id, table, respawn)
-        doors = {id: reading.door(id, table) for id, table in self._section(file, "doors")}
+        doors = {
+            id: reading.door(id, table) for id, table in self._section(file, "doors", given.doors)
+        }
         places = {
             id: reading.place(id, table, zone, respawn)
-            for id, table in self._section(file, "places")
+            for id, table in self._section(file, "places", given.places)
         }
         self._places |= places
         if not places:
             file.wrong("places", "a zone needs at least one place, such as [places.rynek]")
-        file.finish()
-        return Region(zone, name, litter, places, doors)
+        return Region(zone, given.name, reading.seconds(given.litter, _LITTER), places, doors)
 
-    def _section(self, file: Table, section: str) -> Iterator[tuple[str, Table]]:
-        for id, table in file.tables(section):
+    def _section(self, file: Table, section: str, entries: Entries) -> Iterator[tuple[str, Table]]:
+        outer = file.inner(section, entries)
+        for id in entries:
+            table = outer.entry(id)
             if first := self._tables.get((section, id)):
                 table.wrong("", f"{first.file} already has this id")
             self._tables[section, id] = table

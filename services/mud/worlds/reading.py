@@ -1,6 +1,9 @@
-"""Turns the tables of a zone's file into the parts of a world."""
+"""Turns the tables of a zone's file into the parts of a world, and checks what types cannot."""
 
 import math
+from collections.abc import Collection, Mapping
+
+from msgspec.structs import asdict
 
 from proto.text import names
 from services.mud.rules.grammar import GENDERS, Noun, personal_name
@@ -19,73 +22,111 @@ from services.mud.rules.world import (
     ItemKind,
     Place,
 )
-from services.mud.worlds.tables import Table, suggestion
+from services.mud.worlds import schema
+from services.mud.worlds.tables import Table, one_line, suggestion
 
 _FORMS = 'the genitive, accusative and instrumental, such as "tarczy, tarczę, tarczą"'
+_ITEM_TABLES: Mapping[str, type[schema.ItemTable]] = {
+    **dict.fromkeys(SLOTS, schema.WearableTable),
+    **dict.fromkeys(CONSUMABLES, schema.ConsumableTable),
+    WEAPON: schema.WeaponTable,
+    CONTAINER: schema.ContainerTable,
+}
 
 
 def item(id: str, table: Table) -> ItemKind:
-    type = table.choice("type", ITEM_TYPES, THING)
+    named_type = one_line(str(table.values.get("type")))
+    given = table.read(_ITEM_TABLES.get(named_type, schema.ItemTable))
+    modifiers, hit, heals = Traits(), Dice(), Dice()
+    if isinstance(given, schema.WearableTable):
+        modifiers = _traits(table.inner("modifiers", given.modifiers))
+    if isinstance(given, schema.WeaponTable):
+        hit = _dice(table, "hit", given.hit)
+    if isinstance(given, schema.ConsumableTable):
+        heals = _dice(table, "heals", given.heals)
     return ItemKind(
         id,
-        _noun(table),
-        table.text("description"),
-        grams=round(table.number("weight", least=0.001) * 1000),
-        type=type,
-        modifiers=table.traits("modifiers") if type in SLOTS else Traits(),
-        hit=table.dice("hit") if type == WEAPON else Dice(),
-        heals=table.dice("heals") if type in CONSUMABLES else Dice(),
-        contents=table.texts("contents") if type == CONTAINER else (),
-        use=table.text("use", ""),
+        _noun(table, given),
+        given.description,
+        grams=round(given.weight * 1000),
+        type=_choice(table, "type", given.type, ITEM_TYPES) or THING,
+        modifiers=modifiers,
+        hit=hit,
+        heals=heals,
+        contents=given.contents if isinstance(given, schema.ContainerTable) else (),
+        use=given.use,
     )
 
 
 def creature(id: str, table: Table, respawn: float) -> CreatureKind:
-    noun, race = _person(table) if "race" in table.values else _beast(table)
-    replies = table.table("replies")
+    given: schema.CreatureTable
+    if "race" in table.values:
+        given = table.read(schema.PersonTable, faction=one_line(id))
+        noun, race = _person(table, given)
+    else:
+        given = table.read(schema.BeastTable, faction=one_line(id))
+        noun, race = _beast(table, given)
+    replies = table.inner("replies", given.replies)
     return CreatureKind(
         id,
         noun,
         race,
-        _behaviours(table),
-        faction=table.text("faction", id),
-        enemies=frozenset(table.texts("enemies")),
-        wears=table.texts("wears"),
-        carries=table.texts("carries"),
-        says=table.texts("says"),
-        replies={names.plain(word): replies.text(word) for word in replies.values},
-        range=frozenset(table.texts("range")),
-        respawn=table.seconds("respawn", respawn),
+        _behaviours(table, given),
+        faction=given.faction,
+        enemies=frozenset(given.enemies),
+        wears=given.wears,
+        carries=given.carries,
+        says=given.says,
+        replies={names.plain(word): replies.text(word) for word in given.replies},
+        range=frozenset(given.range),
+        respawn=seconds(given.respawn, respawn),
     )
 
 
 def door(id: str, table: Table) -> Door:
-    return Door(
-        id,
-        _noun(table),
-        table.text("description", ""),
-        table.text("key"),
-        table.flag("locked", default=True),
-        table.seconds("relock", math.inf),
-    )
+    given = table.read(schema.DoorTable)
+    relock = seconds(given.relock, math.inf)
+    return Door(id, _noun(table, given), given.description, given.key, given.locked, relock)
 
 
 def place(id: str, table: Table, zone: str, respawn: float) -> Place:
-    exits, details = table.table("exits"), table.table("details")
+    given = table.read(schema.PlaceTable)
+    exits, details = table.inner("exits", given.exits), table.inner("details", given.details)
     return Place(
         id,
         zone,
-        table.text("name"),
-        table.text("description"),
-        table.traits("modifiers"),
-        tuple(_exit(name, exits) for name in exits.values),
-        {name: details.text(name) for name in details.values},
-        table.texts("items"),
-        table.texts("creatures"),
-        table.flag("start"),
-        table.flag("quiet"),
-        table.seconds("respawn", respawn),
+        given.name,
+        given.description,
+        _traits(table.inner("modifiers", given.modifiers)),
+        tuple(_exit(name, exits) for name in given.exits),
+        {name: details.text(name) for name in given.details},
+        given.items,
+        given.creatures,
+        given.start,
+        given.quiet,
+        seconds(given.respawn, respawn),
     )
+
+
+def seconds(given: schema.Seconds, default: float) -> float:
+    return math.inf if given == "never" else given or default
+
+
+def _choice(table: Table, key: str, given: str, options: Collection[str]) -> str:
+    if given and given not in options:
+        table.wrong(key, f'it must be one of {", ".join(options)}, not "{given}"')
+        return ""
+    return given
+
+
+def _dice(table: Table, key: str, given: schema.DiceText) -> Dice:
+    if (dice := Dice.parse(str(given))) is None:
+        table.wrong(key, 'it must be dice such as "2k6+1", or a whole number')
+    return dice or Dice()
+
+
+def _traits(table: Table) -> Traits:
+    return Traits(**asdict(table.read(schema.TraitsTable)))
 
 
 def _exit(name: str, exits: Table) -> Exit:
@@ -93,42 +134,40 @@ def _exit(name: str, exits: Table) -> Exit:
         exits.wrong(name, "an exit's name is words with single spaces and no comma")
     if not isinstance(exits.values[name], dict):
         return Exit(name, exits.text(name), "")
-    table = exits.table(name)
-    way = Exit(name, table.text("to"), table.text("door", ""))
-    table.finish()
-    return way
+    given = exits.entry(name).read(schema.ExitTable)
+    return Exit(name, given.to, given.door)
 
 
-def _noun(table: Table) -> Noun:
-    name = table.text("name")
+def _noun(table: Table, given: schema.NounTable | schema.BeastTable) -> Noun:
+    name = given.name
     if "," in name:
         table.wrong("name", "it cannot hold a comma, which separates names in a list")
-    forms = [form.strip() for form in table.text("forms", f"{name},{name},{name}").split(",")]
-    if name and (len(forms) != 3 or not all(forms) or "forms" not in table.values):
+    forms = [form.strip() for form in given.forms.split(",")]
+    if name and (len(forms) != 3 or not all(forms)):
         table.wrong("forms", f"it must give {_FORMS}")
     genitive, accusative, instrumental = [*forms, name, name][:3]
-    gender = table.choice("gender", GENDERS)
-    return Noun(name, genitive, accusative, instrumental, gender, table.texts("aliases"))
+    gender = _choice(table, "gender", given.gender, GENDERS)
+    return Noun(name, genitive, accusative, instrumental, gender, given.aliases)
 
 
-def _person(table: Table) -> tuple[Noun, Race]:
-    name = table.text("name") or "Nikt"
+def _person(table: Table, given: schema.PersonTable) -> tuple[Noun, Race]:
+    name = given.name or "Nikt"
     if not names.is_valid(name):
         table.wrong("name", "a person needs a name that a player could have: one word")
-    return personal_name(name), RACES[table.choice("race", RACES, "człowiek") or "człowiek"]
+    return personal_name(name), RACES[_choice(table, "race", given.race, RACES) or "człowiek"]
 
 
-def _beast(table: Table) -> tuple[Noun, Race]:
-    noun, traits = _noun(table), table.traits("traits")
+def _beast(table: Table, given: schema.BeastTable) -> tuple[Noun, Race]:
+    noun, traits = _noun(table, given), _traits(table.inner("traits", given.traits))
     if noun.gender == "pl":
         table.wrong("gender", "a creature is m, f or n: name a group in the singular")
     if traits.life < 1:
         table.wrong("traits.life", "it must be at least 1")
-    return noun, Race(noun.nominative, traits, table.dice("hit", "1"), table.text("description"))
+    return noun, Race(noun.nominative, traits, _dice(table, "hit", given.hit), given.description)
 
 
-def _behaviours(table: Table) -> frozenset[str]:
-    chosen = frozenset(table.texts("behaviours"))
+def _behaviours(table: Table, given: schema.CreatureTable) -> frozenset[str]:
+    chosen = frozenset(given.behaviours)
     for word in sorted(chosen.difference(BEHAVIOURS)):
         table.wrong("behaviours", f'there is no behaviour "{word}"{suggestion(word, BEHAVIOURS)}')
     if "sentinel" in chosen and not chosen.isdisjoint(("wanderer", "coward")):

@@ -90,6 +90,33 @@ def test_a_mistake_is_reported_with_its_file_place_and_cause(tmp_path, old, new,
         plan(settings.load({"TAWERNA_MUD_WORLD": str(folder)}))
 
 
+def test_all_mistakes_are_reported_at_once(tmp_path):
+    slips = {
+        "start = true": "start = true\nquiet = 1\nrespawn = 0\nitem = []",
+        '["klucz"]': '["klucz", "kluczyk"]',
+        "weight = 0.1": 'weight = "0.1"\nhit = 2',
+        "life = 4, intelligence = 2": "life = 4, intelligence = 2.5, luck = 1",
+        'description = "Tłusty i bezczelny."': "",
+    }
+    text = EXAMPLE
+    for old, new in slips.items():
+        text = text.replace(old, new)
+    (tmp_path / "chata.toml").write_text(text)
+    with pytest.raises(worlds.BrokenWorld) as broken:
+        worlds.load(tmp_path)
+    assert sorted(mistake.where for mistake in broken.value.mistakes) == [
+        "creatures.szczur.description",
+        "creatures.szczur.traits.intelligence",
+        "creatures.szczur.traits.luck",
+        "items.klucz.hit",
+        "items.klucz.weight",
+        "places.izba.item",
+        "places.izba.items",
+        "places.izba.quiet",
+        "places.izba.respawn",
+    ]
+
+
 def test_no_value_of_the_wrong_type_gets_past_the_checker(tmp_path):
     for found in re.finditer(r"(?m)^\w+ = (.*)$", EXAMPLE):
         for value in "[[1]]", "{ a = [] }", "1979-05-27":
