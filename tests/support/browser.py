@@ -51,7 +51,7 @@ class Visitor:
 
     def enters_as_guest(self, name):
         """On a page that asks for it."""
-        self.page.locator(".entrance [name=name]").fill(name)
+        self.page.locator(".login-form [name=name]").fill(name)
         self.page.keyboard.press("Enter")
         expect(self.page.locator(".account summary")).to_have_text(name)
         return self
@@ -118,8 +118,8 @@ class Visitor:
             self.page.mouse.click(*self.centre(square))
 
     def types(self, move):
-        self.page.locator("#ruch").fill(move)
-        self.page.locator(".ruch button").click()
+        self.page.locator("#move").fill(move)
+        self.page.locator(".move-form button").click()
 
     def sees_move(self, move):
         expect(self.page.locator(".moves .latest")).to_have_text(move)
@@ -134,7 +134,7 @@ class Visitor:
 
     def position(self):
         """The pieces on the screen, such as `{"g1": "wN"}`."""
-        pieces = self.page.locator(".table .piece")
+        pieces = self.page.locator(".game-view .piece")
         return dict(
             pieces.evaluate_all("all => all.map(({dataset}) => [dataset.on, dataset.piece])")
         )

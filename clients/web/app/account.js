@@ -2,25 +2,25 @@
 // on every page, so that invitations and messages find the player anywhere.
 
 import { Emitter } from "./emitter.js";
-import { recall, remember } from "./memory.js";
+import { readStored, store } from "./storage.js";
 import { Line, server } from "./server.js";
 import { attributesOf, escaped, parse, xml } from "./xml.js";
 
 /** @typedef {{ name: string, token: string, isGuest: boolean }} User */
-/** @typedef {{ kind: string, says: Record<string, string>, text: string, children: Record<string, string>[] }} Message */
+/** @typedef {{ kind: string, attributes: Record<string, string>, text: string, children: Record<string, string>[] }} Message */
 /** @typedef {import("./xml.js").Attributes} Attributes */
 
 /** @type {Message} */
 const OFFLINE = {
   kind: "error",
-  says: { code: "offline" },
+  attributes: { code: "offline" },
   text: "The server is not answering.",
   children: [],
 };
 
 /** @extends {Emitter<{ change: void, ready: void, lost: void, dismissed: Message, message: Message }>} */
 class Account extends Emitter {
-  /** @type {User | null} */ user = "chess" in server.ports ? recall("user") : null;
+  /** @type {User | null} */ user = "chess" in server.ports ? readStored("user") : null;
   isReady = false;
   /** Whether this is the browser of whoever runs `szachy --run-server`. */
   isHost = false;
@@ -73,7 +73,7 @@ class Account extends Emitter {
 
   /** @param {string} request @param {Attributes} credentials @returns {Promise<Message>} */
   #logIn(request, credentials) {
-    this.#line.send(xml(request, { ...credentials, host: recall("host")?.secret }));
+    this.#line.send(xml(request, { ...credentials, host: readStored("host")?.secret }));
     return this.#answerTo(request, "ok");
   }
 
@@ -84,24 +84,24 @@ class Account extends Emitter {
 
   async #logInAgain() {
     const answer = await this.#logIn("login", { token: this.user?.token });
-    if (["bad-login", "banned"].includes(answer.says.code)) this.#dismiss(answer);
+    if (["bad-login", "banned"].includes(answer.attributes.code)) this.#dismiss(answer);
   }
 
   /** @param {string} text */
   #receive(text) {
     const element = parse(text);
-    const [kind, says] = [element.tagName, attributesOf(element)];
+    const [kind, attributes] = [element.tagName, attributesOf(element)];
     const message = {
       kind,
-      says,
+      attributes,
       text: element.textContent ?? "",
       children: [...element.children].map(attributesOf),
     };
-    if (says.code === "kicked") return this.#dismiss(message);
-    if (kind === "ok") this.#admit(says);
-    const isNews = kind === "invite" && says.from !== this.user?.name;
+    if (attributes.code === "kicked") return this.#dismiss(message);
+    if (kind === "ok") this.#admit(attributes);
+    const isNews = kind === "invite" && attributes.from !== this.user?.name;
     const asked = this.#asked.find((each) =>
-      kind === "error" ? each.request === says.request : each.answer === kind && !isNews,
+      kind === "error" ? each.request === attributes.request : each.answer === kind && !isNews,
     );
     if (asked) this.#asked.splice(this.#asked.indexOf(asked), 1)[0].resolve(message);
     else if (kind === "welcome") this.#logInAgain();
@@ -120,7 +120,7 @@ class Account extends Emitter {
   #become(user) {
     const isOther = user?.name !== this.user?.name;
     this.user = user;
-    remember("user", user);
+    store("user", user);
     if (isOther) this.emit("change");
   }
 

@@ -1,11 +1,11 @@
-import { recall, remember } from "./memory.js";
+import { readStored, store } from "./storage.js";
 
 const preferred = navigator.languages
   .map((tag) => tag.slice(0, 2))
   .find((tag) => tag === "pl" || tag === "en");
 
 /** @type {"en" | "pl"} */
-export const language = recall("language") ?? preferred ?? "en";
+export const language = readStored("language") ?? preferred ?? "en";
 
 /**
  * Both wordings stand side by side where they are used, so neither can go missing.
@@ -16,7 +16,7 @@ export function t(english, polish) {
 }
 
 export function switchLanguage() {
-  remember("language", t("pl", "en"));
+  store("language", t("pl", "en"));
   location.reload();
 }
 

@@ -1,8 +1,8 @@
 // Starts the application, and shows the page that the address names.
 
-import { startClub } from "../chess/club.js";
+import { startClientState } from "../chess/client_state.js";
 import { account } from "./account.js";
-import { beam, markCurrent } from "./beam.js";
+import { navbar, markCurrent } from "./navbar.js";
 import { button, fill, h } from "./dom.js";
 import { games } from "./games.js";
 import { language, t } from "./language.js";
@@ -11,7 +11,7 @@ import { explain } from "./refusals.js";
 
 /**
  * What a page's `show` gets. In `#/chess/k3f9?a=b` the detail is `k3f9`.
- * @typedef {object} Visit
+ * @typedef {object} Route
  * @property {string} detail
  * @property {URLSearchParams} parameters
  * @property {AbortSignal} signal aborted when the player leaves the page
@@ -47,7 +47,7 @@ function unreachable() {
   const retry = button(t("Try again", "Spróbuj ponownie"), () => location.reload(), "primary");
   return h(
     "div",
-    { class: "card alone" },
+    { class: "card centered" },
     t("The server is not answering.", "Serwer nie odpowiada."),
     retry,
   );
@@ -80,12 +80,12 @@ account.on(
 account.on("ready", endOutage);
 account.on("change", endOutage);
 account.on("change", route);
-account.on("dismissed", (why) => why.says.code === "bad-login" || toast(explain(why)));
+account.on("dismissed", (why) => why.attributes.code === "bad-login" || toast(explain(why)));
 account.on("message", ({ kind, text }) => kind === "announcement" && toast(text));
 addEventListener("hashchange", route);
 
 document.documentElement.lang = language;
-fill(document.body, beam, main, notices);
-startClub();
+fill(document.body, navbar, main, notices);
+startClientState();
 account.resume();
 route();

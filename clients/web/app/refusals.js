@@ -5,7 +5,7 @@ import { t } from "./language.js";
 
 /** @type {Record<string, string>} */
 const POLISH = {
-  "bad-clock": "Nieprawidłowe tempo gry.",
+  "bad-clock": "Nieprawidłowe timeControl gry.",
   "bad-fen": "To nie jest prawidłowa pozycja w zapisie FEN.",
   "bad-login": "Nieprawidłowe imię lub hasło, albo sesja wygasła.",
   "bad-name": "Imię ma od 2 do 32 znaków: litery, cyfry, _ lub -.",
@@ -18,7 +18,7 @@ const POLISH = {
   "name-taken": "To imię jest już zajęte.",
   "not-your-game": "To nie twoja partia.",
   "not-your-opponent": "Gość może rozmawiać tylko ze swoimi przeciwnikami.",
-  "not-your-turn": "Teraz ruch przeciwnika.",
+  "not-your-turn": "Teraz typedMove przeciwnika.",
   offline: "Serwer nie odpowiada.",
   "player-offline": "Tego gracza teraz tu nie ma.",
   shutdown: "Serwer kończy pracę.",
@@ -31,6 +31,6 @@ const POLISH = {
 };
 
 /** @param {import("./account.js").Message} error */
-export function explain({ says, text }) {
-  return t(text, POLISH[says.code] ?? text);
+export function explain({ attributes, text }) {
+  return t(text, POLISH[attributes.code] ?? text);
 }

@@ -35,7 +35,7 @@ export async function query(route, parameters = {}) {
  * @param {AbortSignal} signal @param {string} route @param {Record<string, string | number>} parameters
  * @param {(answer: any) => import("./dom.js").Child} draw
  */
-export function live(signal, route, parameters, draw, everyMilliseconds = 3000) {
+export function liveQuery(signal, route, parameters, draw, everyMilliseconds = 3000) {
   const box = h("div");
   let drawn = "";
   async function refresh() {

@@ -7,7 +7,7 @@ import { child } from "../app/xml.js";
 export const ROOMS = `rooms.${server.domain}`;
 const MOST_LINES = 500;
 
-/** @typedef {{ from: string, text: string, at: Date, isOwn: boolean }} Line `from` is empty in a note of the page's own */
+/** @typedef {{ from: string, text: string, at: Date, isOwn: boolean }} ChatLine `from` is empty in a note of the page's own */
 
 /**
  * `Ola@localhost/phone` is `ola@localhost` and `phone`.
@@ -34,7 +34,7 @@ export function timeOf(stanza) {
 }
 
 /** @type {Record<string, string>} */
-const TROUBLES = {
+const ERROR_TEXTS = {
   conflict: t("Someone in the room already has your name.", "Ktoś w tym pokoju ma już twoje imię."),
   "item-not-found": t("There is nobody at this address.", "Pod tym adresem nikogo nie ma."),
   "service-unavailable": t(
@@ -49,7 +49,7 @@ const TROUBLES = {
 };
 
 export class Conversation {
-  /** @type {Line[]} */ lines = [];
+  /** @type {ChatLine[]} */ lines = [];
   /** @type {Map<string, string>} each resource, or each nickname in a room, and its `show` */ present =
     new Map();
   subject = "";
@@ -64,7 +64,7 @@ export class Conversation {
     this.isRoom = address.endsWith(`@${ROOMS}`);
     const [name, domain] = address.split("@");
     this.name = this.isRoom || domain === server.domain ? name : address;
-    /** What the inbox knows it by. */
+    /** Its entry in the set of unread conversations. */
     this.key = this.isRoom ? address : this.name;
   }
 
@@ -74,7 +74,7 @@ export class Conversation {
     return shows.some((show) => !show || show === "chat") ? "online" : "away";
   }
 
-  /** @param {Line} line */
+  /** @param {ChatLine} line */
   add(line) {
     this.lines = [...this.lines, line].slice(-MOST_LINES);
   }
@@ -88,6 +88,6 @@ export class Conversation {
   noteError(stanza) {
     const error = child(stanza, "error");
     const condition = error?.firstElementChild?.localName ?? "";
-    this.note(TROUBLES[condition] ?? child(error, "text")?.textContent ?? condition);
+    this.note(ERROR_TEXTS[condition] ?? child(error, "text")?.textContent ?? condition);
   }
 }

@@ -1,40 +1,40 @@
 import { account } from "../app/account.js";
 import { fill, form, h, hint, plainInput } from "../app/dom.js";
-import { doorstep, entrance } from "../app/entrance.js";
+import { loginPage, loginForm } from "../app/login_form.js";
 import { icon } from "../app/icons.js";
-import { unread } from "../app/inbox.js";
+import { unread } from "../app/unread.js";
 import { t } from "../app/language.js";
-import { live, server } from "../app/server.js";
+import { liveQuery, server } from "../app/server.js";
 import { addressOf, ROOMS } from "./conversation.js";
-import { Jabber } from "./jabber.js";
-import { thread } from "./thread.js";
+import { ChatClient } from "./chat_client.js";
+import { conversationView } from "./conversation_view.js";
 
 /** @typedef {import("./conversation.js").Conversation} Conversation */
 
-/** @type {Jabber | null} stays connected on other pages too */
+/** @type {ChatClient | null} stays connected on other pages too */
 let session = null;
 
 /** @param {string} address */
 const pageOf = (address) => `#/chat/${encodeURIComponent(address)}`;
 
-/** @param {import("../app/main.js").Visit} visit */
+/** @param {import("../app/main.js").Route} route */
 export function show({ detail, signal }) {
   if (!session && account.member)
     begin(account.member.name, () => ["X-TAWERNA-TOKEN", account.member?.token ?? ""]);
-  const jabber = session;
-  if (!jabber) {
+  const client = session;
+  if (!client) {
     const title = t("Chat needs an account", "Do czatu potrzebne jest konto");
-    return doorstep(
+    return loginPage(
       "chat",
       title,
       "chess" in server.ports
-        ? entrance(["login", "register"])
-        : entrance(["login"], logInToJabber),
+        ? loginForm(["login", "register"])
+        : loginForm(["login"], logInToJabber),
     );
   }
-  const current = detail ? jabber.with(addressOf(detail)) : null;
-  jabber.read(current);
-  signal.addEventListener("abort", () => jabber.read(null));
+  const current = detail ? client.with(addressOf(detail)) : null;
+  client.read(current);
+  signal.addEventListener("abort", () => client.read(null));
 
   const pick = t(
     "Choose a person or a room, or type a name to begin.",
@@ -44,7 +44,7 @@ export function show({ detail, signal }) {
     "p",
     { class: "hint" },
     t("Your Jabber address is ", "Twój adres Jabbera to "),
-    h("b", {}, jabber.address),
+    h("b", {}, client.address),
   );
   return h(
     "div",
@@ -52,19 +52,19 @@ export function show({ detail, signal }) {
     h(
       "nav",
       { class: "card contacts", "aria-label": t("Conversations", "Rozmowy") },
-      directory(jabber, false, signal),
-      directory(jabber, true, signal),
+      conversationList(client, false, signal),
+      conversationList(client, true, signal),
       "chess" in server.ports &&
-        live(signal, "chess/who", {}, (who) => around(who.players, jabber.name)),
+        liveQuery(signal, "chess/who", {}, (who) => onlinePeople(who.players, client.name)),
     ),
     current
-      ? thread(jabber, current, signal)
-      : h("section", { class: "card thread blank" }, icon("chat"), h("h2", {}, pick), own),
+      ? conversationView(client, current, signal)
+      : h("section", { class: "card conversation blank" }, icon("chat"), h("h2", {}, pick), own),
   );
 }
 
-/** @param {Jabber} jabber @param {boolean} ofRooms @param {AbortSignal} signal */
-function directory(jabber, ofRooms, signal) {
+/** @param {ChatClient} client @param {boolean} ofRooms @param {AbortSignal} signal */
+function conversationList(client, ofRooms, signal) {
   const label = ofRooms
     ? t("Join or create a room", "Wejdź lub załóż pokój")
     : t("Name or Jabber address", "Imię lub adres Jabbera");
@@ -81,7 +81,7 @@ function directory(jabber, ofRooms, signal) {
   function draw() {
     const rank = (/** @type {Conversation} */ each) =>
       `${each.presence === "offline" ? 1 : 0}${each.name}`;
-    const shown = [...jabber.conversations.values()]
+    const shown = [...client.conversations.values()]
       .filter(({ isRoom }) => isRoom === ofRooms)
       .sort((one, other) => rank(one).localeCompare(rank(other)));
     const state = JSON.stringify(
@@ -91,11 +91,11 @@ function directory(jabber, ofRooms, signal) {
       fill(
         list,
         shown.length
-          ? shown.map((each) => entry(each, each === jabber.reading))
+          ? shown.map((each) => entry(each, each === client.reading))
           : h("li", {}, hint(t("None yet.", "Na razie pusto."))),
       );
   }
-  jabber.on("change", draw, signal);
+  client.on("change", draw, signal);
   draw();
   const go = h("button", { class: "square", "aria-label": t("Open", "Otwórz") }, icon("plus"));
   return h(
@@ -108,10 +108,10 @@ function directory(jabber, ofRooms, signal) {
 }
 
 /**
- * Whom one might write to.
+ * Accounts that are online, as suggestions of whom to write to.
  * @param {{ name: string }[]} players @param {string} own
  */
-function around(players, own) {
+function onlinePeople(players, own) {
   const others = players.filter(({ name }) => name !== own && !name.includes("~")).slice(0, 30);
   const chips = others.map(({ name }) =>
     h("a", { class: "chip", href: pageOf(addressOf(name)) }, h("span", { class: "clip" }, name)),
@@ -154,7 +154,7 @@ function entry({ address, name, key, isRoom, presence }, isCurrent) {
 
 /** @param {string} name @param {() => string[]} credentials */
 function begin(name, credentials) {
-  session = new Jabber(name, credentials);
+  session = new ChatClient(name, credentials);
   session.on("refused", end);
   return session;
 }
@@ -166,17 +166,17 @@ function end() {
 
 /**
  * With chess off nothing hands out tokens, so the password goes to the chat itself.
- * @type {import("../app/entrance.js").Attempt}
+ * @type {import("../app/login_form.js").Attempt}
  */
 function logInToJabber(_, { name, password }) {
   end();
-  const jabber = begin(name, () => ["PLAIN", `\0${name}\0${password}`]);
+  const client = begin(name, () => ["PLAIN", `\0${name}\0${password}`]);
   const settled = new AbortController();
   return new Promise((resolve) => {
-    jabber.on("refused", () =>
+    client.on("refused", () =>
       resolve(t("Wrong name or password.", "Nieprawidłowe imię lub hasło.")),
     );
-    jabber.on(
+    client.on(
       "change",
       () => {
         settled.abort();

@@ -1,10 +1,10 @@
-// Plansza: draws a position, and turns dragging, clicking and keys into moves.
+// The board: draws a position, and turns dragging, clicking and keys into moves.
 
 import { fill, h } from "../app/dom.js";
 import { t } from "../app/language.js";
 import { FILES, nameOf } from "./position.js";
 import { askPromotion } from "./promotion.js";
-import { Stage } from "./stage.js";
+import { PieceLayer } from "./piece_layer.js";
 
 /**
  * @typedef {object} Scene
@@ -30,9 +30,9 @@ export class Board {
   #hovered = "";
   /** A move chosen during the opponent's turn, played when the turn comes if it is legal then. */
   #premove = "";
-  #stage = new Stage();
+  #pieceLayer = new PieceLayer();
   #grid = h("div", { class: "squares", role: "group", "aria-label": t("Board", "Plansza") });
-  element = h("div", { class: "board" }, this.#grid, this.#stage.element);
+  element = h("div", { class: "board" }, this.#grid, this.#pieceLayer.element);
 
   /** @param {(uci: string) => void} onMove @param {(square: string) => void} onLift */
   constructor(onMove, onLift) {
@@ -59,12 +59,12 @@ export class Board {
    */
   face(color) {
     this.side = color;
-    this.#stage.face(color);
+    this.#pieceLayer.face(color);
     this.#squares.clear();
     this.#drawn.clear();
     for (let index = 0; index < 64; index++) {
       const [column, row] = [index % 8, index >> 3];
-      const square = this.#stage.squareAt(column, row);
+      const square = this.#pieceLayer.squareAt(column, row);
       const attributes = {
         role: "button",
         tabindex: index === 52 ? 0 : -1,
@@ -87,7 +87,7 @@ export class Board {
     if (!scene.player) this.#premove = "";
     if (!scene.legal?.length) this.element.querySelector(".promotion")?.remove();
     if (!scene.player || scene.pieces.get(this.#selected) !== lifted) this.#select("");
-    this.#stage.show(scene.pieces);
+    this.#pieceLayer.show(scene.pieces);
     const premove = scene.legal?.length ? this.#premove : "";
     if (premove) this.#premove = "";
     this.#mark();
@@ -97,7 +97,7 @@ export class Board {
   /** @param {PointerEvent} event */
   #press(event) {
     if (!event.isPrimary) return;
-    const square = event.button ? "" : this.#stage.squareUnder(event);
+    const square = event.button ? "" : this.#pieceLayer.squareUnder(event);
     const wasSelected = square === this.#selected;
     if (!wasSelected) this.#choose(square);
     if (!square || square !== this.#selected) return;
@@ -111,8 +111,8 @@ export class Board {
     if (!grip || !event.isPrimary) return;
     grip.isMoving ||= Math.hypot(event.clientX - grip.x, event.clientY - grip.y) > DRAG_AFTER;
     if (!grip.isMoving) return;
-    this.#stage.carry(this.#selected, event);
-    const hovered = this.#stage.squareUnder(event);
+    this.#pieceLayer.carry(this.#selected, event);
+    const hovered = this.#pieceLayer.squareUnder(event);
     if (hovered === this.#hovered) return;
     this.#hovered = hovered;
     this.#mark();
@@ -122,7 +122,7 @@ export class Board {
   #release(event) {
     const grip = this.#grip;
     if (!grip || !event.isPrimary) return;
-    const [from, to] = [this.#selected, this.#stage.squareUnder(event)];
+    const [from, to] = [this.#selected, this.#pieceLayer.squareUnder(event)];
     if (to && to !== from) this.#play(from, to);
     this.#select(to === from && !grip.wasSelected ? from : "");
   }
@@ -131,9 +131,9 @@ export class Board {
   #key(event) {
     const square = /** @type {HTMLElement} */ (event.target).dataset.square ?? "";
     if (event.key in ARROWS) {
-      const [column, row] = this.#stage.placeOf(square);
+      const [column, row] = this.#pieceLayer.placeOf(square);
       const [right, down] = ARROWS[event.key];
-      const next = this.#squares.get(this.#stage.squareAt(column + right, row + down));
+      const next = this.#squares.get(this.#pieceLayer.squareAt(column + right, row + down));
       if (next) for (const each of this.#squares.values()) each.tabIndex = each === next ? 0 : -1;
       next?.focus();
     } else if (event.key === "Enter" || event.key === " ")
@@ -168,7 +168,7 @@ export class Board {
     } else if (legal.includes(from + to)) this.onMove(from + to);
     else if (legal.includes(`${from}${to}q`)) {
       const chosen = (/** @type {string} */ role) => this.onMove(from + to + role);
-      askPromotion(this.element, player, this.#stage.placeOf(to), chosen);
+      askPromotion(this.element, player, this.#pieceLayer.placeOf(to), chosen);
     } else return false;
     return true;
   }
@@ -179,7 +179,7 @@ export class Board {
     this.#selected = square;
     this.#hovered = "";
     this.#grip = null;
-    this.#stage.putDown();
+    this.#pieceLayer.putDown();
     this.#mark();
   }
 
@@ -205,7 +205,11 @@ export class Board {
       if (this.#drawn.get(square) === look + piece) continue;
       this.#drawn.set(square, look + piece);
       element.className = look;
-      const label = [square, piece && nameOf(piece), isTarget && t("legal move", "dozwolony ruch")];
+      const label = [
+        square,
+        piece && nameOf(piece),
+        isTarget && t("legal move", "dozwolony typedMove"),
+      ];
       element.ariaLabel = label.filter(Boolean).join(", ");
     }
   }

@@ -1,4 +1,4 @@
-// Historia: the table of moves, and the way back through them.
+// The history: the table of moves, and the way back through them.
 
 import { button, h } from "../app/dom.js";
 import { icon, iconButton } from "../app/icons.js";
@@ -45,8 +45,8 @@ export class History {
       "div",
       { class: "steps" },
       iconButton("first", t("Start", "Początek"), () => this.look(0)),
-      iconButton("back", t("Previous move", "Poprzedni ruch"), () => this.step(-1)),
-      iconButton("forward", t("Next move", "Następny ruch"), () => this.step(1)),
+      iconButton("back", t("Previous move", "Poprzedni typedMove"), () => this.step(-1)),
+      iconButton("forward", t("Next move", "Następny typedMove"), () => this.step(1)),
       iconButton("last", t("Latest position", "Ostatnia pozycja"), () => this.look(null)),
     );
     this.parts = [this.#scroller, this.#back, steps];
@@ -105,14 +105,14 @@ export class History {
   #cell(index, latest) {
     const { move = index < 0 && "…", signature } = this.match.plies[index] ?? {};
     const isLast = index >= 0 && index === latest;
-    const seal =
+    const signatureMark =
       signature &&
       h(
         "span",
-        { class: `seal ${signature}`, role: "img", title: SIGNATURES[signature] },
+        { class: `signature ${signature}`, role: "img", title: SIGNATURES[signature] },
         icon(signature === "forged" ? "warning" : "signed"),
       );
-    return h("td", { class: isLast && "latest" }, move, seal);
+    return h("td", { class: isLast && "latest" }, move, signatureMark);
   }
 
   /** Scrolls the table, and never the page, to the move on the board. */

@@ -1,27 +1,30 @@
-// The chess room: invitations, games in play, who is here, and past games.
+// The chess lobby: invitations, games in play, who is here, and past games.
 
 import { account, shortName } from "../app/account.js";
 import { button, card, fill, h, hint, table } from "../app/dom.js";
 import { icon } from "../app/icons.js";
 import { t, when } from "../app/language.js";
 import { toast } from "../app/popups.js";
-import { live, query } from "../app/server.js";
-import { answerButtons, club, isMe, isMyTurn, pageOf } from "./club.js";
-import { czat } from "./czat.js";
-import { hostAddress } from "./hosting.js";
-import { invite, openInvitation } from "./inviting.js";
+import { liveQuery, query } from "../app/server.js";
+import { invitationButtons, clientState, isMe, isMyTurn, pageOf } from "./client_state.js";
+import { chatPanel } from "./chat_panel.js";
+import { hostAddress } from "./launch_parameters.js";
+import { invite, openInvitation } from "./invite_dialog.js";
 import { miniature } from "./miniature.js";
 import { START } from "./position.js";
-import { score, tempo, terms } from "./words.js";
+import { score, timeControl, terms } from "./wording.js";
 
-/** @typedef {Record<string, string>} Facts */
+/** @typedef {Record<string, string>} Attributes */
 
 /** @param {AbortSignal} signal */
 export function lobby(signal) {
   const [own, hosting] = [h("div", { class: "stack" }), h("p", { class: "hosting" })];
 
   function drawOwn() {
-    const [invitations, games] = [[...club.invitations.values()], [...club.games.values()]];
+    const [invitations, games] = [
+      [...clientState.invitations.values()],
+      [...clientState.games.values()],
+    ];
     const address = hostAddress();
     hosting.hidden = !address;
     fill(
@@ -45,7 +48,7 @@ export function lobby(signal) {
         ),
     );
   }
-  club.on("change", drawOwn, signal);
+  clientState.on("change", drawOwn, signal);
   drawOwn();
 
   const byLink = async () => {
@@ -78,11 +81,16 @@ export function lobby(signal) {
     ),
   );
   const main = h("div", { class: "stack" }, welcome, own, liveGames(signal), pastGames());
-  const aside = h("div", { class: "stack" }, players(signal), account.member && czat("", signal));
+  const aside = h(
+    "div",
+    { class: "stack" },
+    players(signal),
+    account.member && chatPanel("", signal),
+  );
   return h("div", { class: "page lobby" }, main, aside);
 }
 
-/** @param {Facts} invitation */
+/** @param {Attributes} invitation */
 function invitationRow(invitation) {
   const { game, from, to } = invitation;
   const other = isMe(from)
@@ -94,28 +102,28 @@ function invitationRow(invitation) {
     h("a", { href: pageOf(game) }, other),
     hint(terms(invitation, isMe(from))),
   );
-  return h("div", { class: "row" }, text, answerButtons(invitation));
+  return h("div", { class: "row" }, text, invitationButtons(invitation));
 }
 
-/** @param {Facts} game */
+/** @param {Attributes} game */
 const pairing = ({ white, black }) => `${shortName(white)} – ${shortName(black)}`;
 
-/** @param {Facts} game */
+/** @param {Attributes} game */
 function preview(game) {
   const note = isMyTurn(game)
-    ? h("span", { class: "badge" }, t("your move", "twój ruch"))
-    : hint(tempo(game.clock));
+    ? h("span", { class: "badge" }, t("your move", "twój typedMove"))
+    : hint(timeControl(game.clock));
   const board = miniature(game.fen, isMe(game.black) ? "black" : "white");
   return h("a", { href: pageOf(game.id) }, board, h("b", { class: "clip" }, pairing(game)), note);
 }
 
 /** @param {AbortSignal} signal */
 function liveGames(signal) {
-  const box = live(
+  const box = liveQuery(
     signal,
     "chess/live",
     { limit: 12 },
-    (/** @type {{ games: Facts[] }} */ { games }) => {
+    (/** @type {{ games: Attributes[] }} */ { games }) => {
       const others = games.filter(({ white, black }) => !isMe(white) && !isMe(black));
       if (!others.length) return hint(t("Nobody else is playing now.", "Nikt inny teraz nie gra."));
       return h("div", { class: "boards" }, others.map(preview));
@@ -126,30 +134,35 @@ function liveGames(signal) {
 
 /** @param {AbortSignal} signal */
 function players(signal) {
-  const box = live(signal, "chess/who", {}, (/** @type {{ players: Facts[] }} */ answer) => {
-    const others = answer.players.map(({ name }) => name).filter((name) => !isMe(name));
-    if (!others.length)
-      return hint(
-        t("Nobody else yet. A link will bring someone.", "Na razie nikogo. Wyślij komuś link."),
-      );
-    const row = (/** @type {string} */ name) =>
-      h(
-        "li",
-        { class: "row" },
-        h("span", { class: "dot online" }),
-        h("span", { class: "grow clip", title: name }, shortName(name)),
-        button(t("Play", "Zagraj"), () => openInvitation(name), "small"),
-      );
-    return h("ul", { class: "players" }, others.map(row));
-  });
+  const box = liveQuery(
+    signal,
+    "chess/who",
+    {},
+    (/** @type {{ players: Attributes[] }} */ answer) => {
+      const others = answer.players.map(({ name }) => name).filter((name) => !isMe(name));
+      if (!others.length)
+        return hint(
+          t("Nobody else yet. A link will bring someone.", "Na razie nikogo. Wyślij komuś link."),
+        );
+      const row = (/** @type {string} */ name) =>
+        h(
+          "li",
+          { class: "row" },
+          h("span", { class: "dot online" }),
+          h("span", { class: "grow clip", title: name }, shortName(name)),
+          button(t("Play", "Zagraj"), () => openInvitation(name), "small"),
+        );
+      return h("ul", { class: "players" }, others.map(row));
+    },
+  );
   return card(t("Who is here", "Kto tu jest"), "", box);
 }
 
 function pastGames() {
   const box = h("div", { class: "stack" });
-  /** @type {Facts[]} */
+  /** @type {Attributes[]} */
   const finished = [];
-  const row = (/** @type {Facts} */ game) => [
+  const row = (/** @type {Attributes} */ game) => [
     h("a", { href: pageOf(game.id) }, pairing(game)),
     when(new Date(game.started)),
     score(game.result),
@@ -159,7 +172,7 @@ function pastGames() {
   async function load(page) {
     const answer = await query("chess/games", { player: account.user?.name ?? "", ...page });
     if (!answer) return;
-    finished.push(...answer.games.filter((/** @type {Facts} */ game) => game.result));
+    finished.push(...answer.games.filter((/** @type {Attributes} */ game) => game.result));
     const headings = [t("Players", "Gracze"), t("Started", "Początek"), t("Result", "Wynik")];
     const older = button(
       t("Older games", "Starsze partie"),

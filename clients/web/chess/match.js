@@ -2,7 +2,7 @@
 
 import { account } from "../app/account.js";
 import { Emitter } from "../app/emitter.js";
-import { isMe } from "./club.js";
+import { isMe } from "./client_state.js";
 import { START, turnOf } from "./position.js";
 import { isChangedKey, sign, verify } from "./signing.js";
 
@@ -25,7 +25,7 @@ export function uciOf({ source, target, move }) {
 
 /** @extends {Emitter<{ change: void, legal: void, checked: void, moved: Ply, refused: Message, newKey: string }>} */
 export class Match extends Emitter {
-  /** @type {Record<string, string>} the attributes of `game`, kept up to date */ facts = {};
+  /** @type {Record<string, string>} the attributes of `game`, kept up to date */ attributes = {};
   /** @type {Ply[]} */ plies = [];
   /** @type {string[]} in UCI; empty unless it is the player's turn */ legal = [];
   /** @type {import("./signing.js").Signed | null} a move that the server has not confirmed yet */ sent =
@@ -41,27 +41,29 @@ export class Match extends Emitter {
 
   /** @returns {Color | undefined} */
   get side() {
-    return /** @type {Color[]} */ (["white", "black"]).find((color) => isMe(this.facts[color]));
+    return /** @type {Color[]} */ (["white", "black"]).find((color) =>
+      isMe(this.attributes[color]),
+    );
   }
 
   get isPlaying() {
-    return Boolean(this.side) && !this.facts.result;
+    return Boolean(this.side) && !this.attributes.result;
   }
 
   get isMyTurn() {
-    return this.isPlaying && turnOf(this.facts.fen) === this.side;
+    return this.isPlaying && turnOf(this.attributes.fen) === this.side;
   }
 
   /** @param {number} count of plies played @returns {string | undefined} */
   fenAfter(count) {
-    if (count === this.plies.length) return this.facts.fen;
-    return count ? this.plies[count - 1]?.fen : (this.facts.start ?? START);
+    if (count === this.plies.length) return this.attributes.fen;
+    return count ? this.plies[count - 1]?.fen : (this.attributes.start ?? START);
   }
 
   /** @param {Color} color */
   millisecondsLeft(color) {
-    const spent = this.facts.running === color ? performance.now() - this.#heardAt : 0;
-    return Math.max(0, Number(this.facts[`${color}-ms`]) - spent);
+    const spent = this.attributes.running === color ? performance.now() - this.#heardAt : 0;
+    return Math.max(0, Number(this.attributes[`${color}-ms`]) - spent);
   }
 
   /**
@@ -86,21 +88,21 @@ export class Match extends Emitter {
   }
 
   /** @param {Message} message about this game */
-  hear(message) {
-    const { kind, says, text } = message;
-    if (kind === "game") this.#begin(says, text);
-    else if (!this.facts.fen) return;
-    else if (kind === "move") this.#advance(says, text);
-    else if (kind === "draw") this.facts.draw = says.from;
-    else if (kind === "end") this.#update(says);
-    else if (kind === "error" && says.request === "move") this.#takeBack(message);
+  receive(message) {
+    const { kind, attributes, text } = message;
+    if (kind === "game") this.#begin(attributes, text);
+    else if (!this.attributes.fen) return;
+    else if (kind === "move") this.#advance(attributes, text);
+    else if (kind === "draw") this.attributes.draw = attributes.from;
+    else if (kind === "end") this.#update(attributes);
+    else if (kind === "error" && attributes.request === "move") this.#takeBack(message);
     else return;
     this.emit("change");
   }
 
   /** @param {string} uci */
   #next(uci) {
-    return { game: this.id, ply: this.plies.length + 1, fen: this.facts.fen, uci };
+    return { game: this.id, ply: this.plies.length + 1, fen: this.attributes.fen, uci };
   }
 
   /** The ply number makes it safe to send again: the server never plays a move twice. */
@@ -123,17 +125,17 @@ export class Match extends Emitter {
   #advance(move, text) {
     if (+move.ply <= this.plies.length) return;
     if (+move.ply > this.plies.length + 1) return account.send("watch", { game: this.id });
-    const before = this.facts.fen;
+    const before = this.attributes.fen;
     this.plies.push({ move: text });
     this.#update(move);
-    this.#learn(+move.ply, { ...move, move: text }, before);
+    this.#addDetails(+move.ply, { ...move, move: text }, before);
     this.emit("moved", this.plies.at(-1));
   }
 
   /** @param {Record<string, string>} news */
   #update(news) {
-    for (const name of OF_A_POSITION) delete this.facts[name];
-    Object.assign(this.facts, news);
+    for (const name of OF_A_POSITION) delete this.attributes[name];
+    Object.assign(this.attributes, news);
     this.#heardAt = performance.now();
     if (!this.isMyTurn || this.sent?.ply !== this.plies.length + 1) this.sent = null;
     this.#fetchLegal();
@@ -150,8 +152,8 @@ export class Match extends Emitter {
   async #fetchLegal() {
     this.legal = [];
     if (!this.isMyTurn || this.sent) return;
-    const { says, children } = await account.ask("legal", { game: this.id });
-    if (+says.ply !== this.plies.length + 1 || !this.isMyTurn || this.sent) return;
+    const { attributes, children } = await account.ask("legal", { game: this.id });
+    if (+attributes.ply !== this.plies.length + 1 || !this.isMyTurn || this.sent) return;
     this.legal = children.map(uciOf);
     this.emit("legal");
   }
@@ -159,27 +161,27 @@ export class Match extends Emitter {
   async #fetchHistory() {
     let after = this.plies.findIndex((ply) => !ply.fen);
     while (after >= 0) {
-      const { says, children } = await account.ask("history", {
+      const { attributes, children } = await account.ask("history", {
         game: this.id,
         format: "plies",
         after,
       });
       for (const ply of children)
-        this.#learn(+ply.number, ply, this.fenAfter(+ply.number - 1) ?? "");
+        this.#addDetails(+ply.number, ply, this.fenAfter(+ply.number - 1) ?? "");
       this.emit("change");
-      after = Number(says.next ?? -1);
+      after = Number(attributes.next ?? -1);
     }
   }
 
   /** @param {number} number @param {Record<string, string>} details @param {string} before its FEN */
-  async #learn(number, details, before) {
+  async #addDetails(number, details, before) {
     const [ply, { fen, key, sig }] = [this.plies[number - 1], details];
     if (!ply || ply.fen) return;
     const uci = uciOf(details);
     Object.assign(ply, { fen, uci });
     if (!sig) return;
     ply.signature = await verify({ game: this.id, ply: number, fen: before, uci }, key, sig);
-    const mover = this.facts[turnOf(before)];
+    const mover = this.attributes[turnOf(before)];
     const isLatest = number > this.plies.length - 2 && (this.isPlaying || "from" in details);
     if (isLatest && !isMe(mover) && isChangedKey(mover, key)) this.emit("newKey", mover);
     this.emit("checked");

@@ -1,14 +1,14 @@
 import { h } from "../app/dom.js";
 import { piecesOf } from "./position.js";
-import { Stage } from "./stage.js";
+import { PieceLayer } from "./piece_layer.js";
 
 /**
  * A small board, only to look at.
  * @param {string} fen @param {import("./position.js").Color} side
  */
 export function miniature(fen, side = "white") {
-  const stage = new Stage();
-  stage.face(side);
-  stage.show(piecesOf(fen));
-  return h("div", { class: "board miniature" }, stage.element);
+  const pieceLayer = new PieceLayer();
+  pieceLayer.face(side);
+  pieceLayer.show(piecesOf(fen));
+  return h("div", { class: "board miniature" }, pieceLayer.element);
 }

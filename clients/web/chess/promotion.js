@@ -1,7 +1,7 @@
 import { h } from "../app/dom.js";
 import { t } from "../app/language.js";
 import { ROLES } from "./position.js";
-import { translate } from "./stage.js";
+import { translate } from "./piece_layer.js";
 
 /**
  * Offers the four pieces down the pawn's file. A click elsewhere, or Escape, takes the move back.
@@ -11,7 +11,7 @@ import { translate } from "./stage.js";
 export function askPromotion(board, color, [column, row], chosen) {
   const focused = /** @type {HTMLElement | null} */ (document.activeElement);
   const close = () => {
-    veil.remove();
+    overlay.remove();
     focused?.focus({ preventScroll: true });
   };
   let isArmed = false; // the touch that moved the pawn must not also choose the piece under it
@@ -26,15 +26,15 @@ export function askPromotion(board, color, [column, row], chosen) {
     translate(button, column, row ? row - index : index);
     return button;
   });
-  const veil = h(
+  const overlay = h(
     "div",
     { class: "promotion", role: "group", "aria-label": t("Promotion", "Promocja") },
     buttons,
   );
-  veil.addEventListener("pointerdown", (event) =>
-    event.target === veil ? close() : (isArmed = true),
+  overlay.addEventListener("pointerdown", (event) =>
+    event.target === overlay ? close() : (isArmed = true),
   );
-  veil.addEventListener("keydown", (event) => event.key === "Escape" && close());
-  board.append(veil);
+  overlay.addEventListener("keydown", (event) => event.key === "Escape" && close());
+  board.append(overlay);
   setTimeout(() => buttons[0].focus({ preventScroll: true }));
 }

@@ -5,13 +5,13 @@ import { button } from "../app/dom.js";
 import { t } from "../app/language.js";
 import { toast } from "../app/popups.js";
 import { explain } from "../app/refusals.js";
-import { accept, club, pageOf } from "./club.js";
+import { accept, clientState, pageOf } from "./client_state.js";
 import { opposite } from "./position.js";
 
-/** @typedef {import("./club.js").Facts} Facts */
+/** @typedef {import("./client_state.js").Attributes} Attributes */
 /** @typedef {import("./position.js").Color} Color */
 
-/** @param {Facts} game which has ended @param {Color} side the player's in it */
+/** @param {Attributes} game which has ended @param {Color} side the player's in it */
 export function rematchButton(game, side) {
   async function press() {
     element.disabled = true;
@@ -22,7 +22,7 @@ export function rematchButton(game, side) {
   return element;
 }
 
-/** @param {Facts} game @param {Color} side */
+/** @param {Attributes} game @param {Color} side */
 async function rematch(game, side) {
   if (!offerBy(side, game) && !offerBy(opposite(side), game)) {
     const answer = await account.ask("invite", termsOf(side, game));
@@ -36,15 +36,16 @@ async function rematch(game, side) {
   else if (own) location.hash = pageOf(own);
 }
 
-/** @param {Color} side the inviter's in the game that has ended @param {Facts} game */
+/** @param {Color} side the inviter's in the game that has ended @param {Attributes} game */
 function termsOf(side, game) {
   const color = opposite(side);
   return { from: game[side], to: game[color], color, clock: game.clock, fen: game.start };
 }
 
-/** @param {Color} side @param {Facts} game @returns {string | undefined} the open invitation's id */
+/** @param {Color} side @param {Attributes} game @returns {string | undefined} the open invitation's id */
 function offerBy(side, game) {
   const terms = Object.entries(termsOf(side, game));
-  const fits = (/** @type {Facts} */ each) => terms.every(([name, value]) => each[name] === value);
-  return [...club.invitations.values()].find(fits)?.game;
+  const fits = (/** @type {Attributes} */ each) =>
+    terms.every(([name, value]) => each[name] === value);
+  return [...clientState.invitations.values()].find(fits)?.game;
 }

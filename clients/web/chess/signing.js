@@ -1,6 +1,6 @@
 // Ed25519 signatures on moves. A browser offers them only over HTTPS or on its own machine.
 
-import { recall, remember } from "../app/memory.js";
+import { readStored, store } from "../app/storage.js";
 
 const ED25519 = "Ed25519";
 const MOST_KEYS = 200;
@@ -17,7 +17,7 @@ const bytesOf = ({ game, ply, fen, uci }) =>
   new TextEncoder().encode(["tawerna-move-1", game, ply, fen, uci].join("\n"));
 
 async function loadKey() {
-  let kept = recall("key");
+  let kept = readStored("key");
   if (!kept) {
     const pair = /** @type {CryptoKeyPair} */ (
       await crypto.subtle.generateKey(ED25519, true, ["sign", "verify"])
@@ -26,7 +26,7 @@ async function loadKey() {
       secret: toBase64(await crypto.subtle.exportKey("pkcs8", pair.privateKey)),
       key: toBase64(await crypto.subtle.exportKey("raw", pair.publicKey)),
     };
-    remember("key", kept);
+    store("key", kept);
   }
   const secret = await crypto.subtle.importKey("pkcs8", fromBase64(kept.secret), ED25519, false, [
     "sign",
@@ -66,10 +66,10 @@ export async function verify(move, key, sig) {
  */
 export function isChangedKey(player, key) {
   /** @type {Map<string, string>} */
-  const known = new Map(recall("keys") ?? []);
+  const known = new Map(readStored("keys") ?? []);
   const before = known.get(player);
   if (before === key) return false;
   known.delete(player);
-  remember("keys", [...known.set(player, key)].slice(-MOST_KEYS));
+  store("keys", [...known.set(player, key)].slice(-MOST_KEYS));
   return Boolean(before);
 }

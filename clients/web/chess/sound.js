@@ -1,19 +1,19 @@
-import { recall, remember } from "../app/memory.js";
+import { readStored, store } from "../app/storage.js";
 
 /** @type {AudioContext | undefined} */
 let audio;
 
 export function switchSound() {
-  remember("silent", !recall("silent"));
-  knock(false);
+  store("silent", !readStored("silent"));
+  playMoveSound(false);
 }
 
 /**
- * Wood on wood.
+ * A short click, higher for a capture.
  * @param {boolean} isCapture
  */
-export function knock(isCapture) {
-  if (recall("silent") || !navigator.userActivation?.hasBeenActive) return;
+export function playMoveSound(isCapture) {
+  if (readStored("silent") || !navigator.userActivation?.hasBeenActive) return;
   audio ??= new AudioContext();
   const now = audio.currentTime;
   const tone = new OscillatorNode(audio, { type: "triangle", frequency: isCapture ? 620 : 400 });

@@ -1,14 +1,14 @@
 import { account, shortName } from "../app/account.js";
 import { button, card, h, hint } from "../app/dom.js";
-import { openEntrance } from "../app/entrance.js";
+import { openLoginDialog } from "../app/login_form.js";
 import { games } from "../app/games.js";
 import { t } from "../app/language.js";
-import { live, server } from "../app/server.js";
-import { signs } from "./signs.js";
+import { liveQuery, server } from "../app/server.js";
+import { gameCards } from "./game_cards.js";
 
 const MOST_NAMES = 40;
 
-/** @param {import("../app/main.js").Visit} visit */
+/** @param {import("../app/main.js").Route} route */
 export function show({ signal }) {
   const hasChess = "chess" in server.ports;
   const credit = t(
@@ -22,13 +22,17 @@ export function show({ signal }) {
     h(
       "div",
       { class: "page" },
-      h("div", { class: "signs" }, games.map(sign)),
+      h("div", { class: "game-cards" }, games.map(gameCard)),
       h(
         "div",
         { class: "columns" },
         hasChess &&
-          card(t("Who is in", "Kto jest w środku"), "", live(signal, "chess/who", {}, company)),
-        games.length > 0 && otherWays(),
+          card(
+            t("Who is in", "Kto jest w środku"),
+            "",
+            liveQuery(signal, "chess/who", {}, onlinePlayers),
+          ),
+        games.length > 0 && terminalCommands(),
       ),
       h("footer", {}, hint(credit)),
     ),
@@ -42,7 +46,7 @@ function hero(hasChess) {
     ? t(`Welcome, ${shortName(user.name)}`, `Witaj, ${shortName(user.name)}`)
     : t("Come in, there is a free table", "Wejdź, jest wolny stolik");
   const lead = t(
-    "Good games and good company. Nothing to install: pick a table and sit down.",
+    "Good games and good onlinePlayers. Nothing to install: pick a table and sit down.",
     "Dobre gry w dobrym towarzystwie. Niczego nie instalujesz: wybierz stolik i siadaj.",
   );
   const play = h(
@@ -54,7 +58,7 @@ function hero(hasChess) {
   );
   const join =
     !account.member &&
-    button(t("Register", "Załóż konto"), () => openEntrance("register", "login"), "large");
+    button(t("Register", "Załóż konto"), () => openLoginDialog("register", "login"), "large");
   return h(
     "section",
     { class: "hero" },
@@ -70,18 +74,18 @@ function hero(hasChess) {
 }
 
 /** @param {import("../app/games.js").Game} game */
-function sign({ id, title }) {
-  const { picture, blurb } = signs[id];
+function gameCard({ id, title }) {
+  const { picture, blurb } = gameCards[id];
   return h(
     "a",
-    { class: "card sign", href: `#/${id}` },
+    { class: "card game-card", href: `#/${id}` },
     h("div", { class: `picture of-${id}`, "aria-hidden": "true" }, picture()),
     h("div", {}, h("h2", {}, title), hint(blurb)),
   );
 }
 
 /** @param {{ count: number, players: { name: string }[] }} who */
-function company({ count, players }) {
+function onlinePlayers({ count, players }) {
   if (!count)
     return hint(
       t("Nobody yet. The best table is yours.", "Jeszcze nikogo. Najlepszy stolik jest twój."),
@@ -104,15 +108,15 @@ function company({ count, players }) {
   );
 }
 
-function otherWays() {
+function terminalCommands() {
   const host = location.hostname.replace(/^\[|\]$/g, "");
   const rows = games.map(({ id, door, title }) => [
     h("dt", {}, title),
-    h("dd", {}, h("code", {}, signs[id].command(host, server.ports[door]))),
+    h("dd", {}, h("code", {}, gameCards[id].command(host, server.ports[door]))),
   ]);
   return card(
     t("Without a browser", "Bez przeglądarki"),
     "",
-    h("dl", { class: "ways" }, rows.flat()),
+    h("dl", { class: "commands" }, rows.flat()),
   );
 }

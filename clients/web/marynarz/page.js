@@ -1,17 +1,17 @@
 import { button, card, fill, h, hint, table } from "../app/dom.js";
 import { t, when } from "../app/language.js";
-import { live } from "../app/server.js";
-import { felt } from "./felt.js";
+import { liveQuery } from "../app/server.js";
+import { tableView } from "./table_view.js";
 import { replay } from "./replay.js";
-import { seat } from "./seat.js";
+import { practicePage } from "./practice_game.js";
 
-/** @typedef {import("./felt.js").Game} Game */
+/** @typedef {import("./table_view.js").Game} Game */
 
 const PAGE = 10;
 
-/** @param {import("../app/main.js").Visit} visit */
+/** @param {import("../app/main.js").Route} route */
 export function show({ detail, signal }) {
-  if (detail === "play") return seat(signal);
+  if (detail === "play") return practicePage(signal);
   if (detail) return replay(detail, signal);
   const lead = t(
     "A counting-out game for three, played mostly by programs. Watch them, or take a seat yourself.",
@@ -34,7 +34,7 @@ export function show({ detail, signal }) {
     card(
       t("At the tables", "Przy stołach"),
       "",
-      live(signal, "marynarz/tables", { limit: 12 }, tables, 1000),
+      liveQuery(signal, "marynarz/tables", { limit: 12 }, tables, 1000),
     ),
     h(
       "div",
@@ -42,7 +42,7 @@ export function show({ detail, signal }) {
       card(
         t("Leaderboard", "Ranking"),
         "",
-        live(signal, "marynarz/leaderboard", { limit: 50 }, leaderboard),
+        liveQuery(signal, "marynarz/leaderboard", { limit: 50 }, leaderboard),
       ),
       card(t("Replays", "Powtórki"), "", replays(signal)),
     ),
@@ -55,14 +55,14 @@ function tables({ waiting, playing, tables: shown }) {
     h(
       "a",
       { href: `#/marynarz/${game.id}` },
-      felt(game.players, game.last_round, game.loss_limit),
+      tableView(game.players, game.last_round, game.loss_limit),
       hint(
         t(`Game ${game.id}, round ${game.rounds + 1}`, `Gra ${game.id}, runda ${game.rounds + 1}`),
       ),
     );
   return [
     playing
-      ? h("div", { class: "felts" }, shown.map(view))
+      ? h("div", { class: "table-views" }, shown.map(view))
       : hint(
           t(
             "The tables are empty. Three logins start a game.",
@@ -135,7 +135,7 @@ function replays(signal) {
     ];
     fill(
       box,
-      live(paging.signal, "marynarz/games", { limit: PAGE, ...(before && { before }) }, draw),
+      liveQuery(paging.signal, "marynarz/games", { limit: PAGE, ...(before && { before }) }, draw),
     );
   }
   turnTo();

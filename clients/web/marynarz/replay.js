@@ -4,9 +4,9 @@ import { card, fill, h, hint } from "../app/dom.js";
 import { iconButton } from "../app/icons.js";
 import { t } from "../app/language.js";
 import { query } from "../app/server.js";
-import { felt, reckoning } from "./felt.js";
+import { tableView, roundSummary } from "./table_view.js";
 
-/** @typedef {{ game: import("./felt.js").Game, rounds: import("./felt.js").Round[] }} Replay */
+/** @typedef {{ game: import("./table_view.js").Game, rounds: import("./table_view.js").Round[] }} Replay */
 
 /** @param {string} id @param {AbortSignal} signal */
 export function replay(id, signal) {
@@ -47,11 +47,13 @@ export function replay(id, signal) {
     const winner = isLast && game.players.find(({ place }) => place === 1)?.login;
     fill(
       scene,
-      felt(players, round, game.loss_limit),
+      tableView(players, round, game.loss_limit),
       h(
         "p",
-        { class: "reckoning" },
-        round ? reckoning(players, round) : t("Before the first round.", "Przed pierwszą rundą."),
+        { class: "round-summary" },
+        round
+          ? roundSummary(players, round)
+          : t("Before the first round.", "Przed pierwszą rundą."),
       ),
       hint([
         t(`Round ${number} of ${rounds.length}. `, `Runda ${number} z ${rounds.length}. `),
@@ -81,6 +83,6 @@ export function replay(id, signal) {
   return h(
     "div",
     { class: "page" },
-    card(t(`Game ${id}`, `Gra ${id}`), "berth", scene, controls, back),
+    card(t(`Game ${id}`, `Gra ${id}`), "single-game", scene, controls, back),
   );
 }

@@ -3,8 +3,8 @@ import { fill, form, h, plainInput } from "../app/dom.js";
 import { icon } from "../app/icons.js";
 import { t } from "../app/language.js";
 import { openSocket } from "../app/server.js";
-import { Panel } from "./panel.js";
-import { Scroll } from "./scroll.js";
+import { SidePanel } from "./side_panel.js";
+import { OutputLog } from "./output_log.js";
 import { Telnet } from "./telnet.js";
 
 const MOST_REMEMBERED = 200;
@@ -12,9 +12,9 @@ const MOST_REMEMBERED = 200;
 /** @type {string[]} commands, never passwords */
 let typed = [];
 
-/** @param {import("../app/main.js").Visit} visit */
+/** @param {import("../app/main.js").Route} route */
 export function show({ signal }) {
-  const [scroll, panel] = [new Scroll(), new Panel(send)];
+  const [log, panel] = [new OutputLog(), new SidePanel(send)];
   const prompt = h("label", { for: "command", lang: "pl" });
   const input = plainInput({
     id: "command",
@@ -33,7 +33,7 @@ export function show({ signal }) {
     const token = account.member?.token;
     /** @type {Telnet} */
     const session = new Telnet((bytes) => socket.send(bytes), {
-      text: (text) => scroll.write(text),
+      text: (text) => log.write(text),
       secret: (isSecret) => (input.type = isSecret ? "password" : "text"),
       gmcp(name, data) {
         if (name === "Char.Vitals") panel.showLife(data);
@@ -45,15 +45,15 @@ export function show({ signal }) {
     let skipsGreeting = Boolean(token); // it asks for a name, which the token gives
     socket.onmessage = ({ data }) => {
       session.feed(new Uint8Array(data));
-      const question = scroll.takePrompt();
+      const question = log.takePrompt();
       if (!question) return;
-      if (skipsGreeting) scroll.clear();
+      if (skipsGreeting) log.clear();
       else ask(question);
       skipsGreeting = false;
     };
     socket.onclose = () => {
       telnet = null;
-      scroll.note(
+      log.note(
         t("Disconnected. Press Enter to return.", "Rozłączono. Naciśnij Enter, aby wrócić."),
       );
       fill(prompt);
@@ -78,7 +78,7 @@ export function show({ signal }) {
   /** @param {string} line */
   function send(line) {
     if (!telnet) return reconnect();
-    scroll.note(`${prompt.textContent}${input.type === "password" ? "" : line}`);
+    log.note(`${prompt.textContent}${input.type === "password" ? "" : line}`);
     telnet.sendLine(line);
     if (matchMedia("(pointer: fine)").matches) input.focus();
   }
@@ -110,7 +110,7 @@ export function show({ signal }) {
   return h(
     "div",
     { class: "page filled mud" },
-    h("div", { class: "cave" }, scroll.element, form("row", submit, prompt, input, enter)),
+    h("div", { class: "terminal" }, log.element, form("row", submit, prompt, input, enter)),
     panel.element,
   );
 }

@@ -40,7 +40,7 @@ export class Telnet {
     for (let at = 0; at < bytes.length;) {
       if (this.#command.length || bytes[at] === IAC) {
         this.#command.push(bytes[at++]);
-        if (this.#obey(this.#command)) this.#command = [];
+        if (this.#handleCommand(this.#command)) this.#command = [];
       } else {
         const end = bytes.includes(IAC, at) ? bytes.indexOf(IAC, at) : bytes.length;
         this.listener.text(this.#decoder.decode(bytes.subarray(at, end), { stream: true }));
@@ -50,7 +50,7 @@ export class Telnet {
   }
 
   /** @param {number[]} command @returns {boolean} whether it was complete */
-  #obey(command) {
+  #handleCommand(command) {
     const [, verb, option] = command;
     if (verb === SB) {
       if (command.at(-2) !== IAC || command.at(-1) !== SE) return false;

@@ -22,8 +22,8 @@ _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
     "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 )
-# A worker has a policy of its own. This one knocks at a friend's address, and sees no page.
-_POLICIES = {"chess/knock.js": "default-src 'none'; connect-src http: https:"}
+# A Web Worker is governed by the policy of its own script, so only the probe reaches other hosts.
+_POLICIES = {"chess/probe_worker.js": "default-src 'none'; connect-src http: https:"}
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,7 @@ STOPWATCH = """() => {
 
 
 def weigh(browser, base):
-    for route, last_to_come in {"": ".chip", "chess": ".entrance"}.items():
+    for route, last_to_come in {"": ".chip", "chess": ".login-form"}.items():
         visitor = Visitor(browser, base).opens(route)
         visitor.sees("", last_to_come)
         sizes = visitor.page.evaluate(TRANSFERRED)
@@ -36,7 +36,7 @@ def time_moves(browser, base, players):
     boards = []
     for player in players:
         board = Visitor(browser, base, user={"name": player.name, "token": player.token})
-        board.opens(f"chess/{game}").sees("", ".ruch")
+        board.opens(f"chess/{game}").sees("", ".move-form")
         board.page.evaluate(STOPWATCH)
         boards.append(board)
     times = {"placed": [], "painted": []}

@@ -52,7 +52,7 @@ def against_tcp(server):
             game = opponent.gets("invite").get("game")
             visitor.page.locator(".notice .primary").click()
             opponent.gets("game", id=game)
-            visitor.sees(opponent.name, ".far")
+            visitor.sees(opponent.name, ".top")
             return opponent, game
 
         yield start
@@ -70,7 +70,7 @@ def test_two_browsers_play_a_whole_game(visit):
         ala.sees_move(move)
         ola.sees_move(move)
 
-    ala.sees(ola.name, ".far")
+    ala.sees(ola.name, ".top")
     ala.page.mouse.move(*ala.centre("e2"))
     ala.page.mouse.down()
     eventually(lambda: ala.marked("target") == {"e3", "e4"})
@@ -81,8 +81,8 @@ def test_two_browsers_play_a_whole_game(visit):
     ola.clicks("a7", "a6")
     both_see_the_move()
 
-    ala.page.locator("#ruch").fill("Sf5")
-    ala.sees("Na f5 nie dojdzie skoczek.", ".ruch .wrong")
+    ala.page.locator("#move").fill("Sf5")
+    ala.sees("Na f5 nie dojdzie skoczek.", ".move-form .wrong")
     expect(ala.button("Zatwierdź")).to_be_disabled()
     ala.page.keyboard.press("Enter")
     ala.drags("e4", "e6")
@@ -123,7 +123,7 @@ def test_two_browsers_play_a_whole_game(visit):
     ala.sees("Mat. Wygrywają czarne.")
     ola.sees("Checkmate. Black wins.")
     assert ala.marked("check") == {"e1"}
-    expect(ola.page.locator(".seal.genuine")).to_have_count(len(GAME))
+    expect(ola.page.locator(".signature.genuine")).to_have_count(len(GAME))
 
     def saved(item):
         ola.page.locator(".history summary").click()
@@ -195,7 +195,7 @@ def test_a_phone_plays_a_tcp_client_by_touch(visit, against_tcp):
     jan.asks("move", "e5", game=game)
     jan.gets("move", "e7-e5")
     jan.gets("move", "Ng1-f3")
-    expect(ala.page.locator(".far .clock.running")).to_have_text(re.compile(r"\d:\d\d"))
+    expect(ala.page.locator(".top .clock.running")).to_have_text(re.compile(r"\d:\d\d"))
     ala.fits_the_screen()
 
     ala.page.evaluate(KEEP_NOTICES)
@@ -217,7 +217,7 @@ def test_a_phone_shows_all_of_the_menu_that_it_opens(visit, against_tcp):
     ala = visit("ala", device=PHONE)
     against_tcp(ala)
     ala.page.locator(".history summary").tap()
-    last, tabs = ala.button("Sound on or off"), ala.page.locator(".beam nav").bounding_box()
+    last, tabs = ala.button("Sound on or off"), ala.page.locator(".navbar nav").bounding_box()
     eventually(lambda: (box := last.bounding_box())["y"] + box["height"] <= tabs["y"])
 
 
@@ -247,14 +247,14 @@ def test_a_link_brings_a_guest_and_then_a_spectator(visit):
     ola.page.goto(ala.page.get_by_label("Link").input_value())
     ola.enters_as_guest("ola").sees("ala invites you to play")
     ola.presses("Accept")
-    ala.sees("ola", ".far")
+    ala.sees("ola", ".top")
     ola.says("dzień dobry")
     ala.sees("dzień dobry", ".bubble")
 
     ela.opens("chess").enters_as_guest("ela")
     ela.page.locator(".boards a").first.click()
     ela.sees("You are watching.")
-    white = ala if ala.page.locator(".near .wK").count() else ola
+    white = ala if ala.page.locator(".bottom .wK").count() else ola
     white.types("c4")
     ela.sees_move("c2-c4")
 
@@ -274,15 +274,15 @@ def test_an_invitation_by_jabber_address_can_be_declined(visit, server):
 
 @pytest.mark.long
 def test_a_silent_port_does_not_hide_the_pages_behind_it(visit):
-    knock = """origins => new Promise(resolve => {
-        const worker = new Worker("chess/knock.js");
+    probe = """origins => new Promise(resolve => {
+        const worker = new Worker("chess/probe_worker.js");
         worker.onmessage = ({data}) => resolve(data);
         worker.postMessage(origins);
     })"""
     ala = visit().opens()
     with socket.create_server(("127.0.0.1", 0)) as firewalled:
         silent = f"http://127.0.0.1:{firewalled.getsockname()[1]}"
-        assert ala.page.evaluate(knock, [silent, ala.base]) == ala.base
+        assert ala.page.evaluate(probe, [silent, ala.base]) == ala.base
 
 
 def test_a_new_signing_key_is_pointed_out(visit, against_tcp):
@@ -295,7 +295,7 @@ def test_a_new_signing_key_is_pointed_out(visit, against_tcp):
         signed = tcp.signature(Ed25519PrivateKey.generate(), game, 2 * ply, fen, reply)
         jan.asks("move", reply, game=game, **signed)
         jan.gets("move")
-        expect(ala.page.locator(".seal.genuine")).to_have_count(2 * ply)
+        expect(ala.page.locator(".signature.genuine")).to_have_count(2 * ply)
     ala.sees(f"{jan.name} signs with a different key")
 
 

@@ -16,14 +16,16 @@ MARKUP = "<img/src=x/onerror=alert(1)>"
 
 
 def log_in(visitor, name, password):
-    visitor.page.locator(".entrance [name=name]").fill(name)
-    visitor.page.locator(".entrance [name=password]").fill(password)
+    visitor.page.locator(".login-form [name=name]").fill(name)
+    visitor.page.locator(".login-form [name=password]").fill(password)
     visitor.page.keyboard.press("Enter")
 
 
 def test_home_shows_the_games_and_lets_one_in(visit, server):
     ala, name = visit(locale="pl-PL").opens(), fresh_name("Żaneta")
-    expect(ala.page.locator(".sign h2")).to_have_text(["Szachy", "Jamy & Nory", "Marynarz", "Czat"])
+    expect(ala.page.locator(".game-card h2")).to_have_text(
+        ["Szachy", "Jamy & Nory", "Marynarz", "Czat"]
+    )
     ala.sees(f"nc 127.0.0.1 {server.ports['marynarz']}")
     ala.sees(f"telnet 127.0.0.1 {server.ports['mud']}")
     ala.presses("Załóż konto")
@@ -44,7 +46,7 @@ def test_home_shows_the_games_and_lets_one_in(visit, server):
 
 def test_the_policy_stops_markup_that_gets_in(visit):
     ala = visit().opens()
-    ala.sees("Chess", ".sign")
+    ala.sees("Chess", ".game-card")
     with ala.page.expect_console_message(lambda line: "Content Security Policy" in line.text):
         ala.page.evaluate("""document.body.innerHTML = '<b onclick="document.title=1">x</b>'""")
         ala.page.locator("b").click()
@@ -80,7 +82,7 @@ def test_a_browser_chats_with_a_jabber_client(visit, server):
         ola.says("przy-kominku@rooms.localhost", "witam salę", kind="groupchat")
         ala.sees("<i>Olawitam salę", ".bubble")
         ala.says("/topic Szachy o ósmej")
-        ala.sees("Szachy o ósmej", ".thread header")
+        ala.sees("Szachy o ósmej", ".conversation header")
         ala.says("siadaj")
         ola.awaits("<message type='groupchat'><body>siadaj</body></message>")
 
@@ -88,7 +90,7 @@ def test_a_browser_chats_with_a_jabber_client(visit, server):
         ala.says("zagramy?")
         ola.awaits("<message><body>zagramy?</body></message>")
         ola.says(address, "chętnie")
-        ala.sees("chętnie", ".czat")
+        ala.sees("chętnie", ".chat-panel")
 
 
 def test_an_invitation_in_the_chat_opens_without_another_login(visit, server):
@@ -126,10 +128,10 @@ def test_the_mud_has_colour_life_exits_and_history(visit, server):
     ala.presses("dwarf")
     ala.sees("24/24", ".life")
     start = ala.page.locator(".panel h2").inner_text()
-    ala.sees(start, ".scroll b.yellow")
+    ala.sees(start, ".output-log b.yellow")
     with mud.Player(server.ports["mud"]).enters(fresh_name("jan")) as jan:
         jan.does(f"powiedz {MARKUP}")
-        ala.sees(MARKUP, ".scroll .cyan")
+        ala.sees(MARKUP, ".output-log .cyan")
         ala.page.keyboard.type("powiedz witaj\n")
         jan.hears("witaj")
     ala.page.keyboard.press("ArrowUp")
@@ -140,14 +142,14 @@ def test_the_mud_has_colour_life_exits_and_history(visit, server):
     ala.page.keyboard.press("Enter")
     ala.presses("Return to the game")
     expect(ala.page.locator(".life")).to_be_visible()
-    expect(ala.page.locator(".scroll b.yellow")).to_have_count(1)
+    expect(ala.page.locator(".output-log b.yellow")).to_have_count(1)
 
 
 def test_the_mud_on_a_phone_keeps_lists_apart_and_no_button_lit(visit):
     ala = visit("ala", device=PHONE).opens("mud")
     ala.button("elf").tap()
     ala.button("Help").tap()
-    entry = ala.page.locator(".scroll p", has_text="puts an item from the ground")
+    entry = ala.page.locator(".output-log p", has_text="puts an item from the ground")
     starts = entry.locator("span").evaluate("text => [...text.getClientRects()].map(r => r.left)")
     assert starts[-1] > starts[0]
     expect(ala.button("Help")).to_have_css("background-color", "rgba(0, 0, 0, 0)")
@@ -157,8 +159,8 @@ def test_marynarz_shows_tables_live_and_then_replays_them(visit, server):
     ala = visit().opens("marynarz")
     with marynarz.table(server.ports["marynarz"], (MARKUP, "ola", "jan")) as sailors:
         marynarz.play_round(sailors, [3, 4, 9])
-        expect(ala.page.locator(".felts .token")).to_have_text(["3", "4", "9"])
-        ala.sees("ola", ".sailor.loser")
+        expect(ala.page.locator(".table-views .token")).to_have_text(["3", "4", "9"])
+        ala.sees("ola", ".participant.loser")
         sailors[1].leaves()
         sailors[2].leaves()
         marynarz.prompt(sailors[:1])
@@ -168,7 +170,7 @@ def test_marynarz_shows_tables_live_and_then_replays_them(visit, server):
     ala.sees(f"3 + 4 + 9 = 16, 16 mod 3 = 1. Counting from {MARKUP}, it lands on ola.")
     ala.presses("Next round")
     ala.sees(f"{MARKUP} wins.")
-    ala.sees("disconnected", ".sailor.out")
+    ala.sees("disconnected", ".participant.out")
 
 
 @pytest.mark.long
@@ -195,7 +197,7 @@ def test_a_person_plays_marynarz_against_two_bots(visit):
         if again.is_visible():
             break
         ala.page.keyboard.press("0")
-    expect(ala.page.locator(".call")).to_have_text(re.compile("You win!|You are out"))
+    expect(ala.page.locator(".turn-status")).to_have_text(re.compile("You win!|You are out"))
     ala.sees("10", ".token")
 
 
@@ -209,11 +211,11 @@ def test_no_page_scrolls_sideways(visit, server, device, scheme):
         pages = {
             "": ".chip",
             "chess": ".players",
-            f"chat/{jan.name}": ".thread .bubble",
+            f"chat/{jan.name}": ".conversation .bubble",
             "mud": ".panel .primary",
             "marynarz": "[aria-label=Ranking] div *",
             "marynarz/play": ".rules",
-            f"chess/{game}": ".alone",
+            f"chess/{game}": ".centered",
         }
         for route, last_to_come in pages.items():
             expect(ala.opens(route).page.locator(last_to_come).first).to_be_visible()
@@ -229,16 +231,16 @@ def test_no_page_scrolls_sideways(visit, server, device, scheme):
 def test_without_chess_each_game_takes_its_own_login(visit, tmp_path):
     with Server(tmp_path, "web", "mud", "xmpp") as server:
         ala = visit(port=server.ports["web"]).opens("mud")
-        expect(ala.page.locator(".beam nav a")).to_have_text(["Jamy & Nory", "Chat"])
+        expect(ala.page.locator(".navbar nav a")).to_have_text(["Jamy & Nory", "Chat"])
         for question, answer in [
             ("Imię", "ala"),
             ("Hasło", "kot-ma-ale"),
             ("Powtórz", "kot-ma-ale"),
         ]:
-            ala.sees(question, ".cave label")
+            ala.sees(question, ".terminal label")
             ala.page.keyboard.type(f"{answer}\n")
-        ala.sees("Rasa", ".cave label")
-        assert "kot-ma-ale" not in ala.page.locator(".scroll").inner_text()
+        ala.sees("Rasa", ".terminal label")
+        assert "kot-ma-ale" not in ala.page.locator(".output-log").inner_text()
 
         log_in(ala.opens("chat"), "ala", "pies-ma-ole")
         ala.sees("Wrong name or password.")

@@ -1,7 +1,7 @@
 // What the browser keeps between visits. Storage may be full or forbidden; then nothing is kept.
 
 /** @param {string} key @returns {any} null if there is nothing */
-export function recall(key) {
+export function readStored(key) {
   try {
     return JSON.parse(localStorage.getItem(`tawerna.${key}`) ?? "null");
   } catch {
@@ -10,7 +10,7 @@ export function recall(key) {
 }
 
 /** @param {string} key @param {unknown} value null forgets */
-export function remember(key, value) {
+export function store(key, value) {
   try {
     if (value === null) localStorage.removeItem(`tawerna.${key}`);
     else localStorage.setItem(`tawerna.${key}`, JSON.stringify(value));

@@ -7,9 +7,9 @@ const COLOURS = ["black", "red", "green", "yellow", "blue", "magenta", "cyan", "
 const ESCAPE = /\x1b\[([\d;]*)([A-Za-z])/;
 const MOST_LINES = 2000;
 
-export class Scroll {
+export class OutputLog {
   element = h("div", {
-    class: "scroll",
+    class: "output-log",
     role: "log",
     lang: "pl",
     tabindex: 0,
@@ -30,7 +30,7 @@ export class Scroll {
     );
   }
 
-  /** A message of the server ends with a whole line or with a prompt, which leaves the scroll. */
+  /** A message of the server ends with a whole line or with a prompt, which is kept out of the log. */
   takePrompt() {
     const prompt = h("p", {}, this.#coloured(this.#unfinished)).textContent ?? "";
     this.#unfinished = "";

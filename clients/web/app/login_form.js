@@ -1,4 +1,4 @@
-// The form for coming in: as a guest, with an account, or with a new one.
+// The login form: as a guest, with an account, or with a new one.
 
 import { account } from "./account.js";
 import { field, fill, form, h, hint, plainInput } from "./dom.js";
@@ -7,10 +7,10 @@ import { t } from "./language.js";
 import { choice, dialog } from "./popups.js";
 import { explain } from "./refusals.js";
 
-/** @typedef {"guest" | "login" | "register"} Way */
-/** @typedef {(way: Way, credentials: { name: string, password: string }) => Promise<string | void>} Attempt gives what went wrong */
+/** @typedef {"guest" | "login" | "register"} Method */
+/** @typedef {(method: Method, credentials: { name: string, password: string }) => Promise<string | void>} Attempt gives what went wrong */
 
-const WAYS = {
+const METHODS = {
   guest: {
     tab: t("Guest", "Gość"),
     submit: t("Play as a guest", "Graj jako gość"),
@@ -33,13 +33,13 @@ const WAYS = {
 export const GUEST_NAME = t("guest", "gość");
 
 /** @type {Attempt} */
-async function enterAccount(way, credentials) {
-  const answer = await account.enter(way, credentials);
+async function enterAccount(method, credentials) {
+  const answer = await account.enter(method, credentials);
   if (answer.kind !== "ok") return explain(answer);
 }
 
-/** @param {Way[]} ways the first is chosen @param {Attempt} attempt */
-export function entrance(ways, attempt = enterAccount) {
+/** @param {Method[]} methods the first is chosen @param {Attempt} attempt */
+export function loginForm(methods, attempt = enterAccount) {
   const name = plainInput({
     name: "name",
     maxlength: 32,
@@ -52,39 +52,39 @@ export function entrance(ways, attempt = enterAccount) {
   const submit = h("button", { class: "primary large" });
   const tabs = choice(
     t("How to enter", "Sposób wejścia"),
-    ways.map((way) => [way, WAYS[way].tab]),
+    methods.map((method) => [method, METHODS[method].tab]),
     adapt,
   );
-  const way = () => /** @type {Way} */ (tabs.value());
+  const method = () => /** @type {Method} */ (tabs.value());
 
   function adapt() {
-    const isGuest = way() === "guest";
+    const isGuest = method() === "guest";
     passwordField.hidden = isGuest;
     name.required = password.required = !isGuest;
     name.placeholder = isGuest ? GUEST_NAME : "";
-    password.autocomplete = way() === "register" ? "new-password" : "current-password";
-    fill(submit, WAYS[way()].submit);
-    fill(note, WAYS[way()].note);
+    password.autocomplete = method() === "register" ? "new-password" : "current-password";
+    fill(submit, METHODS[method()].submit);
+    fill(note, METHODS[method()].note);
     fill(problem);
     note.hidden = !note.textContent;
   }
 
   async function enter() {
     submit.disabled = true;
-    const secret = way() === "guest" ? "" : password.value;
-    const trouble = await attempt(way(), {
+    const secret = method() === "guest" ? "" : password.value;
+    const problemText = await attempt(method(), {
       name: name.value.trim() || GUEST_NAME,
       password: secret,
     });
     submit.disabled = false;
-    fill(problem, trouble || "");
+    fill(problem, problemText || "");
   }
 
   adapt();
   return form(
-    "stack entrance",
+    "stack login-form",
     enter,
-    ways.length > 1 && tabs.element,
+    methods.length > 1 && tabs.element,
     field(t("Name", "Imię"), name),
     passwordField,
     note,
@@ -93,25 +93,25 @@ export function entrance(ways, attempt = enterAccount) {
   );
 }
 
-/** @param {...Way} ways */
-export function openEntrance(...ways) {
+/** @param {...Method} methods */
+export function openLoginDialog(...methods) {
   const open = dialog(
     t("Come in", "Wejdź do środka"),
-    entrance(
-      ways,
-      async (way, credentials) => (await enterAccount(way, credentials)) || open.close(),
+    loginForm(
+      methods,
+      async (method, credentials) => (await enterAccount(method, credentials)) || open.close(),
     ),
   );
 }
 
 /**
  * Stands in for a page that needs a name. The router shows the page once there is one.
- * @param {import("./icons.js").Icon} sign @param {string} title @param {HTMLElement} wayIn
+ * @param {import("./icons.js").Icon} iconName @param {string} title @param {HTMLElement} content
  */
-export function doorstep(sign, title, wayIn) {
+export function loginPage(iconName, title, content) {
   return h(
     "div",
     { class: "page" },
-    h("section", { class: "card alone" }, icon(sign), h("h1", {}, title), wayIn),
+    h("section", { class: "card centered" }, icon(iconName), h("h1", {}, title), content),
   );
 }

@@ -3,7 +3,7 @@
 import { h } from "../app/dom.js";
 import { FILES } from "./position.js";
 
-export class Stage {
+export class PieceLayer {
   element = h("div", { class: "pieces", "aria-hidden": "true" });
   /** @type {Map<string, HTMLElement>} */ #standing = new Map();
   /** @type {HTMLElement | undefined} */ #carried;

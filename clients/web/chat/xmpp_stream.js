@@ -10,7 +10,7 @@ const OPEN = xml("open", {
   version: "1.0",
 });
 
-export class Stream {
+export class XmppStream {
   isReady = false;
   /** @type {Map<string, (answer: Element | undefined) => void>} */ #asked = new Map();
   /** @type {Line} */

@@ -5,8 +5,8 @@ import { button, fill, h, hint } from "../app/dom.js";
 import { icon } from "../app/icons.js";
 import { t } from "../app/language.js";
 import { server } from "../app/server.js";
-import { answerButtons, isMe, pageOf } from "./club.js";
-import { terms } from "./words.js";
+import { invitationButtons, isMe, pageOf } from "./client_state.js";
+import { terms } from "./wording.js";
 
 /** @param {Record<string, string>} invitation */
 export function invitationCard(invitation) {
@@ -16,35 +16,35 @@ export function invitationCard(invitation) {
   const own = to
     ? t(`Waiting for ${awaited}…`, `Czekamy, aż ${awaited} odpowie…`)
     : t("Send this link to a friend", "Wyślij ten link drugiej osobie");
-  return alone(
+  return centeredCard(
     isOwn
       ? own
       : t(`${shortName(from)} invites you to play`, `${shortName(from)} zaprasza cię do gry`),
     h("p", { class: "lead" }, terms(invitation, isOwn)),
-    isOwn && !to && sharing(game),
-    h("div", { class: "row" }, answerButtons(invitation, isOwn ? "" : "large")),
+    isOwn && !to && linkToShare(game),
+    h("div", { class: "row" }, invitationButtons(invitation, isOwn ? "" : "large")),
   );
 }
 
 /** @param {string} why there is no game to show */
 export function noGameCard(why) {
-  return alone(
+  return centeredCard(
     why,
     h("a", { class: "button primary", href: "#/chess" }, t("Back to chess", "Wróć do szachów")),
   );
 }
 
 /** @param {string} title @param {...import("../app/dom.js").Child} content */
-function alone(title, ...content) {
+function centeredCard(title, ...content) {
   return h(
     "div",
     { class: "page" },
-    h("section", { class: "card alone" }, icon("chess"), h("h1", {}, title), ...content),
+    h("section", { class: "card centered" }, icon("chess"), h("h1", {}, title), ...content),
   );
 }
 
 /** @param {string} game */
-function sharing(game) {
+function linkToShare(game) {
   const base = server.public_url || location.origin;
   const link = h("input", {
     readonly: true,

@@ -1,23 +1,23 @@
-// Czat: with the opponent, or with any Jabber address on the server.
+// The chat beside the board: with the opponent, or with any Jabber address on the server.
 
 import { account, shortName } from "../app/account.js";
 import { appendToLog, card, fill, form, h, plainInput } from "../app/dom.js";
 import { icon } from "../app/icons.js";
-import { markUnread } from "../app/inbox.js";
+import { markUnread } from "../app/unread.js";
 import { t } from "../app/language.js";
 import { explain } from "../app/refusals.js";
-import { club, isMe, toastRemark } from "./club.js";
+import { clientState, isMe, toastMessage } from "./client_state.js";
 
 /** @param {string} opponent may be empty @param {AbortSignal} signal */
-export function czat(opponent, signal) {
+export function chatPanel(opponent, signal) {
   const log = h("div", {
-    class: "talk",
+    class: "message-log",
     role: "log",
     tabindex: 0,
     "aria-label": t("Messages", "Wiadomości"),
   });
   const address = t("name or Jabber address", "imię lub adres Jabbera");
-  const latest = club.remarks.at(-1);
+  const latest = clientState.messages.at(-1);
   const to = plainInput({
     value: opponent || (latest && (isMe(latest.from) ? latest.to : latest.from)),
     placeholder: address,
@@ -31,43 +31,43 @@ export function czat(opponent, signal) {
   });
   const problem = h("p", { class: "problem", role: "alert" });
 
-  /** @param {import("./club.js").Remark} remark */
-  function bubble(remark) {
-    const isOwn = isMe(remark.from);
-    const other = isOwn ? remark.to : remark.from;
+  /** @param {import("./client_state.js").ChatMessage} chatMessage */
+  function bubble(chatMessage) {
+    const isOwn = isMe(chatMessage.from);
+    const other = isOwn ? chatMessage.to : chatMessage.from;
     markUnread(other, false);
     const caption = isOwn ? other !== opponent && `→ ${shortName(other)}` : shortName(other);
     const name =
       caption && h("button", { type: "button", onclick: () => (to.value = other) }, caption);
-    return h("div", { class: isOwn ? "bubble own" : "bubble" }, name, h("p", {}, remark.text));
+    return h("div", { class: isOwn ? "bubble own" : "bubble" }, name, h("p", {}, chatMessage.text));
   }
 
   function send() {
     if (!text.value.trim() || !account.isReady) return;
-    const remark = { from: account.user?.name ?? "", to: to.value.trim(), text: text.value };
-    account.send("message", { to: remark.to }, remark.text);
-    club.note(remark);
+    const chatMessage = { from: account.user?.name ?? "", to: to.value.trim(), text: text.value };
+    account.send("message", { to: chatMessage.to }, chatMessage.text);
+    clientState.addMessage(chatMessage);
     text.value = "";
     fill(problem);
   }
 
-  fill(log, club.remarks.map(bubble));
+  fill(log, clientState.messages.map(bubble));
   requestAnimationFrame(() => (log.scrollTop = log.scrollHeight));
-  club.on(
-    "remark",
-    (remark) => {
-      if (!to.value) to.value = remark.from;
-      appendToLog(log, [bubble(remark)]);
+  clientState.on(
+    "chatMessage",
+    (chatMessage) => {
+      if (!to.value) to.value = chatMessage.from;
+      appendToLog(log, [bubble(chatMessage)]);
       // On a phone this card is far below the board.
       const isOutOfSight = log.getBoundingClientRect().bottom > innerHeight;
-      if (isOutOfSight && !isMe(remark.from)) toastRemark(remark);
+      if (isOutOfSight && !isMe(chatMessage.from)) toastMessage(chatMessage);
     },
     signal,
   );
   account.on(
     "message",
     (message) => {
-      if (message.kind !== "error" || message.says.request !== "message") return;
+      if (message.kind !== "error" || message.attributes.request !== "message") return;
       fill(problem, t("Not delivered. ", "Nie dostarczono. "), explain(message));
     },
     signal,
@@ -81,7 +81,7 @@ export function czat(opponent, signal) {
   const recipient = h("label", { class: "row recipient" }, t("To", "Do"), to);
   return card(
     t("Chat", "Czat"),
-    "czat",
+    "chat-panel",
     log,
     problem,
     form("compose", send, recipient, h("div", { class: "row" }, text, submit)),

@@ -1,10 +1,10 @@
-// A seat against two bots. The page speaks the same lines as any student's program.
+// A practice game against two bots. The page speaks the same lines as any student's program.
 
 import { account, shortName } from "../app/account.js";
 import { button, card, fill, h } from "../app/dom.js";
 import { t } from "../app/language.js";
 import { openSocket, server } from "../app/server.js";
-import { felt, reckoning } from "./felt.js";
+import { tableView, roundSummary } from "./table_view.js";
 
 const { marynarz_loss_limit: LIMIT, marynarz_timeout: SECONDS } = server;
 const COUNT_IN = 3;
@@ -25,10 +25,10 @@ const RULES = t(
 );
 
 /** @param {AbortSignal} signal */
-export function seat(signal) {
+export function practicePage(signal) {
   const content = h("div", { class: "stack" });
   const start = (/** @type {string} */ label) =>
-    button(label, () => fill(content, new Sitting(signal, again).parts), "primary large");
+    button(label, () => fill(content, new PracticeGame(signal, again).parts), "primary large");
   /** @returns {HTMLButtonElement} */
   const again = () => start(t("Play again", "Zagraj jeszcze raz"));
   const ready = start(t("I am ready", "Zaczynamy"));
@@ -45,38 +45,38 @@ export function seat(signal) {
   return h(
     "div",
     { class: "page" },
-    card(t("You against two bots", "Ty przeciw dwóm botom"), "berth", content),
+    card(t("You against two bots", "Ty przeciw dwóm botom"), "single-game", content),
   );
 }
 
-class Sitting {
-  /** @type {import("./felt.js").Player[]} */
+class PracticeGame {
+  /** @type {import("./table_view.js").Player[]} */
   #players = [
     account.user ? shortName(account.user.name) : t("sailor", "marynarz"),
     "Bosman",
     "Majtek",
   ].map((login) => ({ login, losses: 0 }));
-  /** @type {import("./felt.js").Round | null} */ #round = null;
+  /** @type {import("./table_view.js").Round | null} */ #round = null;
   /** @type {Map<number, number> | null} the first of a round's two result lines */ #numbers = null;
   /** @type {WebSocket | undefined} */ #socket;
-  /** @type {Animation | undefined} */ #burning;
+  /** @type {Animation | undefined} */ #countdown;
   #starter = 0;
   #deadline = Infinity;
   #isOver = false;
   #table = h("div");
-  #story = h("p", { class: "reckoning" });
-  #call = h("p", { class: "call", role: "status" });
-  #fuse = h("i");
+  #summary = h("p", { class: "round-summary" });
+  #status = h("p", { class: "turn-status", role: "status" });
+  #timeBar = h("i");
   #keys = Array.from({ length: 10 }, (_, index) =>
     button(index + 1, () => this.#answer(index + 1)),
   );
   #pad = h(
     "div",
     { class: "stack" },
-    h("div", { class: "fuse" }, this.#fuse),
+    h("div", { class: "time-bar" }, this.#timeBar),
     h("div", { class: "keypad" }, this.#keys),
   );
-  parts = [this.#table, this.#story, this.#call, this.#pad];
+  parts = [this.#table, this.#summary, this.#status, this.#pad];
 
   /** @param {AbortSignal} signal @param {() => HTMLElement} again makes the button for another game */
   constructor(signal, again) {
@@ -99,7 +99,7 @@ class Sitting {
    */
   #countIn(left) {
     if (this.signal.aborted) return;
-    fill(this.#call, `${t("Get ready", "Przygotuj się")}… ${left || ""}`);
+    fill(this.#status, `${t("Get ready", "Przygotuj się")}… ${left || ""}`);
     if (left) return void setTimeout(() => this.#countIn(left - 1), 700);
     this.#socket = openSocket("marynarz");
     this.#socket.onmessage = ({ data }) =>
@@ -134,8 +134,8 @@ class Sitting {
   #ask() {
     this.#deadline = performance.now() + 1000 * SECONDS;
     const starter = this.#players[this.#starter].login;
-    fill(this.#call, t(`Your number! ${starter} starts.`, `Twoja liczba! Zaczyna ${starter}.`));
-    this.#burning = this.#fuse.animate(
+    fill(this.#status, t(`Your number! ${starter} starts.`, `Twoja liczba! Zaczyna ${starter}.`));
+    this.#countdown = this.#timeBar.animate(
       { scale: ["1 1", "0 1"] },
       { duration: 1000 * SECONDS, fill: "forwards" },
     );
@@ -155,7 +155,7 @@ class Sitting {
    */
   #allowAnswer(isAllowed) {
     for (const key of this.#keys) key.ariaDisabled = `${!isAllowed}`;
-    if (!isAllowed) this.#burning?.cancel();
+    if (!isAllowed) this.#countdown?.cancel();
   }
 
   /** @param {Map<number, number>} bySeat numbers, and the next time losses */
@@ -188,7 +188,7 @@ class Sitting {
     if (this.#isOver) return;
     this.#isOver = true;
     this.#allowAnswer(false);
-    fill(this.#call, verdict);
+    fill(this.#status, verdict);
     // Later, so that a finger on its way to a number does not start another game.
     setTimeout(
       () =>
@@ -202,7 +202,7 @@ class Sitting {
   }
 
   #draw() {
-    fill(this.#table, felt(this.#players, this.#round, LIMIT));
-    fill(this.#story, this.#round && reckoning(this.#players, this.#round));
+    fill(this.#table, tableView(this.#players, this.#round, LIMIT));
+    fill(this.#summary, this.#round && roundSummary(this.#players, this.#round));
   }
 }

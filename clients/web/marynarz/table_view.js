@@ -1,4 +1,4 @@
-// A Marynarz table, as it looks after one round. Live tables, replays and the seat all draw it.
+// A Marynarz table, as it looks after one round. Live tables, replays and practice games draw it.
 
 import { h } from "../app/dom.js";
 import { t } from "../app/language.js";
@@ -27,7 +27,7 @@ const REASONS = {
 };
 
 /** @param {Player[]} players @param {Round | null} round @param {number} limit */
-export function felt(players, round, limit) {
+export function tableView(players, round, limit) {
   const seats = players.map(({ login, losses, left }, seat) => {
     const pips = Array.from({ length: limit > 12 ? 0 : limit }, (_, index) =>
       h("i", { class: index < losses && "lost" }),
@@ -35,7 +35,7 @@ export function felt(players, round, limit) {
     const tally = t(`${losses} of ${limit} losses`, `porażki: ${losses} z ${limit}`);
     return h(
       "div",
-      { class: `sailor ${round?.loser === seat ? "loser" : ""} ${left ? "out" : ""}` },
+      { class: `participant ${round?.loser === seat ? "loser" : ""} ${left ? "out" : ""}` },
       h("span", { class: "token" }, round?.numbers[seat] ?? "·"),
       h("b", { class: "clip", title: login }, login),
       h("span", { class: "pips", role: "img", "aria-label": tally }, pips.length ? pips : tally),
@@ -46,14 +46,14 @@ export function felt(players, round, limit) {
       ),
     );
   });
-  return h("div", { class: "felt" }, seats);
+  return h("div", { class: "table-view" }, seats);
 }
 
 /**
  * The count, in words.
  * @param {Player[]} players @param {Round} round
  */
-export function reckoning(players, { starter, numbers, loser }) {
+export function roundSummary(players, { starter, numbers, loser }) {
   const shown = numbers.flatMap((number) => number ?? []);
   if (loser === null) return t("Only one player is left.", "Został tylko jeden gracz.");
   const sum = shown.reduce((total, number) => total + number, 0);

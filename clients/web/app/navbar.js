@@ -2,11 +2,11 @@
 
 import { account, shortName } from "./account.js";
 import { button, fill, h } from "./dom.js";
-import { openEntrance } from "./entrance.js";
+import { openLoginDialog } from "./login_form.js";
 import { games } from "./games.js";
 import { icon, iconButton } from "./icons.js";
 import { switchLanguage, t } from "./language.js";
-import { recall, remember } from "./memory.js";
+import { readStored, store } from "./storage.js";
 import { menu } from "./popups.js";
 import { server } from "./server.js";
 
@@ -18,9 +18,9 @@ const links = new Map(
 );
 const who = h("div", { class: "account" });
 
-export const beam = h(
+export const navbar = h(
   "header",
-  { class: "beam" },
+  { class: "navbar" },
   h("a", { class: "brand", href: "#/" }, h("img", { src: "art/tankard.svg", alt: "" }), "Tawerna"),
   h("nav", { "aria-label": t("Games", "Gry") }, [...links.values()]),
   h("span", { class: "grow" }),
@@ -42,7 +42,7 @@ export function markCurrent(current) {
  * How many things wait for the player in that game.
  * @param {string} game @param {number} count
  */
-export function showWaiting(game, count) {
+export function showBadge(game, count) {
   const badge = links.get(game)?.lastElementChild;
   if (badge) fill(badge, count > 0 && count);
 }
@@ -51,7 +51,7 @@ function switchTheme() {
   const usual = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
   const { dataset } = document.documentElement;
   dataset.theme = (dataset.theme || usual) === "dark" ? "light" : "dark";
-  remember("theme", dataset.theme === usual ? null : dataset.theme);
+  store("theme", dataset.theme === usual ? null : dataset.theme);
 }
 
 function showUser() {
@@ -61,7 +61,7 @@ function showUser() {
       who,
       button(
         t("Log in", "Zaloguj"),
-        () => openEntrance("login", "register", "guest"),
+        () => openLoginDialog("login", "register", "guest"),
         "primary small",
       ),
     );
@@ -71,7 +71,7 @@ function showUser() {
   if (user.isGuest)
     items.unshift([
       t("Log in or register", "Zaloguj się lub załóż konto"),
-      () => openEntrance("login", "register"),
+      () => openLoginDialog("login", "register"),
     ]);
   fill(
     who,
@@ -82,6 +82,6 @@ function showUser() {
   );
 }
 
-document.documentElement.dataset.theme = recall("theme") ?? "";
+document.documentElement.dataset.theme = readStored("theme") ?? "";
 if ("chess" in server.ports) showUser();
 account.on("change", showUser);

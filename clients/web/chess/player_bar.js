@@ -5,9 +5,9 @@ import { fill, h } from "../app/dom.js";
 import { t } from "../app/language.js";
 import { advantage, turnOf } from "./position.js";
 
-const HURRY = 10_000;
+const LOW_TIME = 10_000;
 
-export class Seat {
+export class PlayerBar {
   /** @type {import("./position.js").Color} */ #color = "white";
   #drawn = "";
   #player = h("div", { class: "player" });
@@ -16,24 +16,27 @@ export class Seat {
   /** @param {import("./match.js").Match} match @param {string} edge */
   constructor(match, edge) {
     this.match = match;
-    this.element = h("div", { class: `seat ${edge}` }, this.#player, this.#clock);
+    this.element = h("div", { class: `player-bar ${edge}` }, this.#player, this.#clock);
   }
 
   /** @param {import("./position.js").Color} color @param {import("./position.js").Pieces} pieces */
   draw(color, pieces) {
     this.#color = color;
-    const { facts } = this.match;
+    const { attributes } = this.match;
     const { taken, lead } = advantage(pieces, color);
     if (this.#drawn !== (this.#drawn = `${color} ${taken} ${lead}`))
       this.#drawPlayer(color, taken, lead);
-    this.element.classList.toggle("to-move", !facts.result && turnOf(facts.fen) === color);
-    this.#clock.hidden = !facts[`${color}-ms`];
+    this.element.classList.toggle(
+      "to-move",
+      !attributes.result && turnOf(attributes.fen) === color,
+    );
+    this.#clock.hidden = !attributes[`${color}-ms`];
     this.tick();
   }
 
   /** @param {import("./position.js").Color} color @param {string[]} taken @param {number} lead */
   #drawPlayer(color, taken, lead) {
-    const name = this.match.facts[color];
+    const name = this.match.attributes[color];
     const guest = name !== shortName(name) && h("small", {}, t(" (guest)", " (gość)"));
     fill(
       this.#player,
@@ -41,7 +44,7 @@ export class Seat {
       h("b", { class: "clip", title: name }, shortName(name), guest),
       h(
         "span",
-        { class: "spoils" },
+        { class: "captured" },
         taken.map((piece) => h("i", { class: piece })),
         lead > 0 && ` +${lead}`,
       ),
@@ -51,11 +54,11 @@ export class Seat {
   tick() {
     if (this.#clock.hidden) return;
     const left = this.match.millisecondsLeft(this.#color);
-    const seconds = left < HURRY ? Math.floor(left / 1000) : Math.ceil(left / 1000);
-    const tenths = left < HURRY ? `.${Math.floor(left / 100) % 10}` : "";
+    const seconds = left < LOW_TIME ? Math.floor(left / 1000) : Math.ceil(left / 1000);
+    const tenths = left < LOW_TIME ? `.${Math.floor(left / 100) % 10}` : "";
     const text = `${Math.floor(seconds / 60)}:${`${seconds % 60}`.padStart(2, "0")}${tenths}`;
     if (text !== this.#clock.textContent) fill(this.#clock, text);
-    this.#clock.classList.toggle("running", this.match.facts.running === this.#color);
-    this.#clock.classList.toggle("hurry", left < HURRY);
+    this.#clock.classList.toggle("running", this.match.attributes.running === this.#color);
+    this.#clock.classList.toggle("hurry", left < LOW_TIME);
   }
 }

@@ -1,4 +1,4 @@
-// Each game's sign on the home page: a picture, a few words, and the way in from a terminal.
+// Each game's card on the home page: a picture, a few words, and the command for a terminal.
 
 import { h } from "../app/dom.js";
 import { t } from "../app/language.js";
@@ -6,19 +6,19 @@ import { server } from "../app/server.js";
 import { miniature } from "../chess/miniature.js";
 
 /**
- * @typedef {object} Sign
+ * @typedef {object} GameCard
  * @property {() => import("../app/dom.js").Child} picture
  * @property {string} blurb
  * @property {(host: string, port: number) => string} command
  */
 
-/** @type {Record<string, Sign>} */
-export const signs = {
+/** @type {Record<string, GameCard>} */
+export const gameCards = {
   chess: {
     picture: () => miniature("8/8/3q1k2/1pn1pb1p/2BPP3/1QN2K1P/8/8"),
     blurb: t(
       "With a friend, by name or by link. Clocks, history and chat.",
-      "Ze znajomym, po imieniu albo przez link. Zegary, historia i czat.",
+      "Ze znajomym, po imieniu albo przez link. Zegary, historia i chatPanel.",
     ),
     command: (host, port) => `szachy ${host} --port ${port} --console`,
   },

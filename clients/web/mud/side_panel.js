@@ -21,7 +21,7 @@ const COMPASS = {
   dół: "down",
 };
 
-export class Panel {
+export class SidePanel {
   #life = h("meter", { "aria-label": t("Life", "Życie"), optimum: 1, low: 0.3, high: 0.6 });
   #points = h("b");
   #place = h("h2", { lang: "pl" });

@@ -6,11 +6,11 @@ import { icon } from "../app/icons.js";
 import { t } from "../app/language.js";
 import { confirmFirst, menu, toast } from "../app/popups.js";
 import { explain } from "../app/refusals.js";
-import { isMe } from "./club.js";
-import { openInvitation } from "./inviting.js";
+import { isMe } from "./client_state.js";
+import { openInvitation } from "./invite_dialog.js";
 import { rematchButton } from "./rematch.js";
 import { switchSound } from "./sound.js";
-import { score, verdict } from "./words.js";
+import { score, verdict } from "./wording.js";
 
 /** @typedef {import("./match.js").Match} Match */
 
@@ -23,10 +23,10 @@ export function gameMenu(match, flip) {
       const page = await account.ask("history", { game: match.id, format, after });
       if (page.kind === "error") return toast(explain(page));
       text += page.text;
-      after = page.says.next;
+      after = page.attributes.next;
     } while (after);
     download(
-      `${shortName(match.facts.white)}-${shortName(match.facts.black)}-${match.id.slice(0, 6)}.${extension}`,
+      `${shortName(match.attributes.white)}-${shortName(match.attributes.black)}-${match.id.slice(0, 6)}.${extension}`,
       text,
     );
   }
@@ -46,21 +46,24 @@ export function gameMenu(match, flip) {
  * How the game stands, and the buttons that fit.
  * @param {Match} match
  */
-export function standing(match) {
-  const { facts, side } = match;
-  if (facts.result) {
-    const again = side && rematchButton(facts, side);
-    return [h("p", { class: "result" }, h("b", {}, score(facts.result)), verdict(facts)), again];
+export function gameStatus(match) {
+  const { attributes, side } = match;
+  if (attributes.result) {
+    const again = side && rematchButton(attributes, side);
+    return [
+      h("p", { class: "result" }, h("b", {}, score(attributes.result)), verdict(attributes)),
+      again,
+    ];
   }
   if (!side) return [h("p", { class: "hint" }, t("You are watching.", "Oglądasz partię."))];
   const send = (/** @type {string} */ request) => () => account.send(request, { game: match.id });
-  const isOffered = Boolean(facts.draw) && !isMe(facts.draw);
+  const isOffered = Boolean(attributes.draw) && !isMe(attributes.draw);
   const draw = button(
-    drawLabel(facts, isOffered),
+    drawLabel(attributes, isOffered),
     send("draw"),
     isOffered ? "primary small" : "small",
   );
-  draw.disabled = isMe(facts.draw) && !facts.claim;
+  draw.disabled = isMe(attributes.draw) && !attributes.claim;
   const yes = t("Resign", "Poddaj się");
   const resign = () => confirmFirst(t("Resign this game?", "Poddać partię?"), yes, send("resign"));
   return [
@@ -70,11 +73,11 @@ export function standing(match) {
   ];
 }
 
-/** @param {Record<string, string>} facts @param {boolean} isOffered */
-function drawLabel(facts, isOffered) {
-  if (facts.claim) return t("Claim a draw", "Reklamuj remis");
+/** @param {Record<string, string>} attributes @param {boolean} isOffered */
+function drawLabel(attributes, isOffered) {
+  if (attributes.claim) return t("Claim a draw", "Reklamuj remis");
   if (isOffered) return t("Accept the draw", "Przyjmij remis");
-  return facts.draw
+  return attributes.draw
     ? t("Draw offered", "Remis zaproponowany")
     : t("Offer a draw", "Zaproponuj remis");
 }

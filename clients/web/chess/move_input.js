@@ -1,4 +1,4 @@
-// Ruch: a box for typed moves. The server judges the text as it is typed.
+// A box for typed moves. The server judges the text as it is typed.
 
 import { account } from "../app/account.js";
 import { fill, form, h, plainInput } from "../app/dom.js";
@@ -10,24 +10,24 @@ import { uciOf } from "./match.js";
 const PAUSE = 450;
 
 /** @param {import("./match.js").Match} match @param {(uci: string) => void} play @param {AbortSignal} signal */
-export function moveBox(match, play, signal) {
+export function moveForm(match, play, signal) {
   const example = t("e4, Nf3", "e4, Sf3");
   const input = plainInput({
-    id: "ruch",
+    id: "move",
     placeholder: example,
     maxlength: 40,
-    "aria-describedby": "ruch-why",
+    "aria-describedby": "move-verdict",
   });
   const confirm = h("button", { class: "primary", disabled: true }, t("Confirm", "Zatwierdź"));
-  const why = h("p", { id: "ruch-why", class: "hint", "aria-live": "polite" });
-  let judged = "";
+  const why = h("p", { id: "move-verdict", class: "hint", "aria-live": "polite" });
+  let validated = "";
   /** @type {string | undefined} the typed move in UCI, once the server has found it valid */
   let valid;
   let timer = 0;
   const question = () => `${match.plies.length} ${match.isMyTurn} ${input.value.trim()}`;
 
   /** @param {string} text */
-  function say(text, isProblem = false) {
+  function showVerdict(text, isProblem = false) {
     clearTimeout(timer);
     fill(why, text);
     why.classList.toggle("wrong", isProblem);
@@ -35,13 +35,13 @@ export function moveBox(match, play, signal) {
   }
 
   /** @param {number} pause @returns {Promise<typeof valid>} */
-  async function judge(pause) {
-    const asked = (judged = question());
+  async function validate(pause) {
+    const asked = (validated = question());
     valid = undefined;
     confirm.disabled = true;
-    say(
+    showVerdict(
       match.isMyTurn
-        ? t("Your move.", "Twój ruch.")
+        ? t("Your move.", "Twój typedMove.")
         : t("Your opponent is thinking.", "Przeciwnik myśli."),
     );
     if (!input.value.trim()) return;
@@ -49,36 +49,36 @@ export function moveBox(match, play, signal) {
     if (asked !== question()) return;
     if (answer.kind === "error") {
       clearTimeout(timer);
-      timer = setTimeout(() => say(explain(answer), true), pause);
+      timer = setTimeout(() => showVerdict(explain(answer), true), pause);
       return;
     }
     confirm.disabled = false;
-    say(`✓ ${answer.text}`);
-    return (valid = uciOf({ ...answer.says, move: answer.text }));
+    showVerdict(`✓ ${answer.text}`);
+    return (valid = uciOf({ ...answer.attributes, move: answer.text }));
   }
 
   async function submit() {
-    const uci = valid ?? (await judge(0));
+    const uci = valid ?? (await validate(0));
     if (!uci) return;
     input.value = "";
     play(uci);
-    judge(0);
+    validate(0);
   }
 
-  input.addEventListener("input", () => judge(PAUSE));
+  input.addEventListener("input", () => validate(PAUSE));
   input.addEventListener("keydown", (event) => {
     if (event.key !== "Enter") return;
     event.preventDefault(); // a form ignores Enter while its button waits for the verdict
     submit();
   });
-  match.on("change", () => judged !== question() && judge(0));
-  account.on("ready", () => judge(0), signal);
-  judge(0);
-  match.on("refused", (error) => say(explain(error), true));
+  match.on("change", () => validated !== question() && validate(0));
+  account.on("ready", () => validate(0), signal);
+  validate(0);
+  match.on("refused", (error) => showVerdict(explain(error), true));
   return form(
-    "ruch",
+    "move-form",
     submit,
-    h("div", { class: "row" }, h("label", { for: "ruch" }, t("Move", "Ruch")), input, confirm),
+    h("div", { class: "row" }, h("label", { for: "move" }, t("Move", "Ruch")), input, confirm),
     why,
   );
 }

@@ -1,27 +1,27 @@
-// The window of a game: Plansza, Ruch, Historia and Czat around one match.
+// The window of a game: the board, the move box, the history and the chat.
 
 import { shortName } from "../app/account.js";
 import { fill, h } from "../app/dom.js";
 import { iconButton } from "../app/icons.js";
 import { t } from "../app/language.js";
-import { gameMenu, standing } from "./actions.js";
+import { gameMenu, gameStatus } from "./game_actions.js";
 import { Board } from "./board.js";
-import { czat } from "./czat.js";
+import { chatPanel } from "./chat_panel.js";
 import { History } from "./history.js";
 import { afterMove, opposite, piecesOf, turnOf } from "./position.js";
-import { Seat } from "./seat.js";
-import { knock } from "./sound.js";
-import { moveBox } from "./typing.js";
+import { PlayerBar } from "./player_bar.js";
+import { playMoveSound } from "./sound.js";
+import { moveForm } from "./move_input.js";
 
 /** @param {import("./match.js").Match} match which has begun @param {AbortSignal} signal */
-export function gameTable(match, signal) {
+export function gameView(match, signal) {
   const board = new Board(play, (square) => match.prepare(square));
   const history = new History(match, draw);
-  const [far, near] = [new Seat(match, "far"), new Seat(match, "near")];
-  const ruch = moveBox(match, play, signal);
-  const state = h("div", { class: "standing", "aria-live": "polite" });
+  const [top, bottom] = [new PlayerBar(match, "top"), new PlayerBar(match, "bottom")];
+  const typedMove = moveForm(match, play, signal);
+  const state = h("div", { class: "game-status", "aria-live": "polite" });
   const warning = h("p", { class: "problem", role: "alert" });
-  const spoken = h("p", { class: "unseen", "aria-live": "polite" });
+  const spoken = h("p", { class: "visually-hidden", "aria-live": "polite" });
   let stateDrawn = "";
 
   /** @param {string} uci */
@@ -39,14 +39,14 @@ export function gameTable(match, signal) {
     const scene = sceneOf(match, history.shown);
     board.show(scene);
     board.element.classList.toggle("past", history.shown !== null);
-    near.draw(board.side, scene.pieces);
-    far.draw(opposite(board.side), scene.pieces);
+    bottom.draw(board.side, scene.pieces);
+    top.draw(opposite(board.side), scene.pieces);
     history.draw();
-    ruch.hidden = !match.isPlaying;
-    const { result, draw: offer, claim, white, black } = match.facts;
-    if (stateDrawn !== (stateDrawn = `${result} ${offer} ${claim}`)) fill(state, standing(match));
+    typedMove.hidden = !match.isPlaying;
+    const { result, draw: offer, claim, white, black } = match.attributes;
+    if (stateDrawn !== (stateDrawn = `${result} ${offer} ${claim}`)) fill(state, gameStatus(match));
     const title = match.isMyTurn
-      ? t("Your move", "Twój ruch")
+      ? t("Your move", "Twój typedMove")
       : `${shortName(white)} – ${shortName(black)}`;
     if (!signal.aborted) document.title = `${title} · Tawerna`;
   }
@@ -59,7 +59,7 @@ export function gameTable(match, signal) {
     End: () => history.look(null),
     Escape: () => history.look(null),
     f: flip,
-    m: () => ruch.querySelector("input")?.focus(),
+    m: () => typedMove.querySelector("input")?.focus(),
   };
   const onKey = (/** @type {KeyboardEvent} */ event) => {
     const isTyping = /** @type {Element} */ (event.target).closest("input, select, dialog");
@@ -77,14 +77,14 @@ export function gameTable(match, signal) {
   };
   document.addEventListener("keydown", onKey, { signal });
 
-  const ticking = setInterval(() => [far, near].forEach((seat) => seat.tick()), 100);
+  const ticking = setInterval(() => [top, bottom].forEach((bar) => bar.tick()), 100);
   signal.addEventListener("abort", () => clearInterval(ticking));
   match.on("change", draw, signal);
   match.on("legal", () => board.show(sceneOf(match, history.shown)), signal);
   match.on("checked", () => history.draw(), signal);
   match.on("moved", ({ move }) => {
     fill(spoken, move);
-    setTimeout(() => knock(move.includes("x")), 60); // as the piece lands
+    setTimeout(() => playMoveSound(move.includes("x")), 60); // as the piece lands
   });
   match.on("newKey", (player) =>
     fill(
@@ -105,18 +105,18 @@ export function gameTable(match, signal) {
   ];
   return h(
     "div",
-    { class: "table" },
-    far.element,
+    { class: "game-view" },
+    top.element,
     h("div", { class: "frame" }, board.element),
-    near.element,
-    h("div", { class: "card controls" }, ruch, warning, state, spoken),
+    bottom.element,
+    h("div", { class: "card controls" }, typedMove, warning, state, spoken),
     h(
       "section",
       { class: "card history", "aria-label": title },
       h("header", { class: "row" }, h("h2", { class: "grow" }, title), tools),
       history.parts,
     ),
-    czat(match.side ? match.facts[opposite(match.side)] : "", signal),
+    chatPanel(match.side ? match.attributes[opposite(match.side)] : "", signal),
   );
 }
 
@@ -126,13 +126,13 @@ export function gameTable(match, signal) {
  */
 function sceneOf(match, shown) {
   const count = shown ?? match.plies.length;
-  const fen = match.fenAfter(count) ?? match.facts.fen;
+  const fen = match.fenAfter(count) ?? match.attributes.fen;
   const pieces = piecesOf(fen);
   const player = shown === null && match.isPlaying ? match.side?.[0] : undefined;
   if (player && match.sent)
     return { pieces: afterMove(pieces, match.sent.uci), lastMove: match.sent.uci, player };
   const last = match.plies[count - 1];
-  const isCheck = last ? /[+#]/.test(last.move) : shown === null && match.facts.check;
+  const isCheck = last ? /[+#]/.test(last.move) : shown === null && match.attributes.check;
   const check = isCheck
     ? [...pieces].find(([, piece]) => piece === `${turnOf(fen)[0]}K`)?.[0]
     : undefined;

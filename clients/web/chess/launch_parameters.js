@@ -1,24 +1,24 @@
 // What `szachy` puts in the address that it opens: who hosts, a name to enter by, whom to invite.
 
 import { account } from "../app/account.js";
-import { GUEST_NAME } from "../app/entrance.js";
-import { recall, remember } from "../app/memory.js";
+import { GUEST_NAME } from "../app/login_form.js";
+import { readStored, store } from "../app/storage.js";
 import { toast } from "../app/popups.js";
-import { invite } from "./inviting.js";
+import { invite } from "./invite_dialog.js";
 
 /** @param {URLSearchParams} parameters */
-export function obey(parameters) {
+export function applyLaunchParameters(parameters) {
   const { host, name, address, invite: to, color, clock } = Object.fromEntries(parameters);
   history.replaceState(null, "", "#/chess"); // a secret, and orders that a reload must not repeat
   if (host) {
-    remember("host", { secret: host, address });
+    store("host", { secret: host, address });
     account.resume();
   }
   const admitted = new AbortController();
   const enter = async () => {
     // The name may be a login of the operating system that is no name here.
     const answer = await account.enter("guest", { name });
-    if (answer.says.code === "bad-name") account.enter("guest", { name: GUEST_NAME });
+    if (answer.attributes.code === "bad-name") account.enter("guest", { name: GUEST_NAME });
   };
   const proceed = async () => {
     admitted.abort();
@@ -40,5 +40,5 @@ export function obey(parameters) {
  * @returns {string | undefined}
  */
 export function hostAddress() {
-  return account.isHost ? recall("host")?.address : undefined;
+  return account.isHost ? readStored("host")?.address : undefined;
 }

@@ -1,5 +1,5 @@
-// A worker that asks whether a chess application answers at an address. The pages themselves may
-// talk only to their own server; this script alone has a policy that lets it ask another.
+// A Web Worker that asks whether a chess application answers at an address. The pages' content
+// security policy allows only their own server; this script is served with a wider one.
 
 const PATIENCE = 8000;
 

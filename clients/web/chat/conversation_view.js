@@ -4,18 +4,18 @@ import { appendToLog, button, fill, form, h, hint } from "../app/dom.js";
 import { icon } from "../app/icons.js";
 import { t, when } from "../app/language.js";
 import { server } from "../app/server.js";
-import { openInvitation } from "../chess/inviting.js";
+import { openInvitation } from "../chess/invite_dialog.js";
 
-/** @typedef {import("./conversation.js").Line} Line */
+/** @typedef {import("./conversation.js").ChatLine} ChatLine */
 
 /**
- * @param {import("./jabber.js").Jabber} jabber
+ * @param {import("./chat_client.js").ChatClient} client
  * @param {import("./conversation.js").Conversation} conversation @param {AbortSignal} signal
  */
-export function thread(jabber, conversation, signal) {
+export function conversationView(client, conversation, signal) {
   const { name, isRoom } = conversation;
   const log = h("div", {
-    class: "talk",
+    class: "message-log",
     role: "log",
     tabindex: 0,
     "aria-label": t("Messages", "Wiadomości"),
@@ -32,29 +32,29 @@ export function thread(jabber, conversation, signal) {
     { class: "primary square", "aria-label": t("Send", "Wyślij") },
     icon("send"),
   );
-  /** @type {Line | undefined} */
+  /** @type {ChatLine | undefined} */
   let last;
   let drawn = "";
 
-  function part() {
-    jabber.part(conversation);
+  function leave() {
+    client.leave(conversation);
     location.hash = "#/chat";
   }
 
   function buttons() {
-    if (isRoom) return [button(t("Leave", "Wyjdź"), part, "small")];
+    if (isRoom) return [button(t("Leave", "Wyjdź"), leave, "small")];
     const add = (/** @type {string} */ label) =>
-      button(label, () => jabber.befriend(conversation), "primary small");
+      button(label, () => client.addContact(conversation), "primary small");
     if (conversation.wantsPresence)
       return [
         add(t("Accept the contact", "Przyjmij do kontaktów")),
-        button(t("Refuse", "Odmów"), part, "small"),
+        button(t("Refuse", "Odmów"), leave, "small"),
       ];
     const play = button([icon("chess"), t("Play", "Zagraj")], () => openInvitation(name), "small");
     return [
       play,
       conversation.isKept
-        ? button(t("Remove", "Usuń"), part, "small")
+        ? button(t("Remove", "Usuń"), leave, "small")
         : add(t("Add to contacts", "Dodaj do kontaktów")),
     ];
   }
@@ -74,19 +74,19 @@ export function thread(jabber, conversation, signal) {
       : conversation.address;
     fill(about, Boolean(subject) && h("p", {}, subject), hint(here));
     if (drawn !== (drawn = `${isKept} ${wantsPresence}`)) fill(actions, buttons());
-    submit.disabled = !jabber.stream.isReady;
+    submit.disabled = !client.stream.isReady;
     text.placeholder = submit.disabled
       ? t("Connecting…", "Łączę…")
       : t("Say something", "Napisz coś");
   }
 
   function send() {
-    if (text.value.trim()) jabber.say(conversation, text.value);
+    if (text.value.trim()) client.say(conversation, text.value);
     text.value = "";
     log.scrollTop = log.scrollHeight;
   }
 
-  jabber.on("change", draw, signal);
+  client.on("change", draw, signal);
   draw();
   requestAnimationFrame(() => (log.scrollTop = log.scrollHeight));
   const back = h(
@@ -106,16 +106,16 @@ export function thread(jabber, conversation, signal) {
   );
   return h(
     "section",
-    { class: "card thread" },
+    { class: "card conversation" },
     h("header", { class: "row" }, back, title, actions),
     log,
     form("row", send, text, submit),
   );
 }
 
-/** @param {Line} line @param {boolean} isInRoom */
+/** @param {ChatLine} line @param {boolean} isInRoom */
 function bubble({ from, text, at, isOwn }, isInRoom) {
-  if (!from) return h("p", { class: "hint aside" }, text);
+  if (!from) return h("p", { class: "hint note" }, text);
   const time = h("time", { datetime: at.toISOString() }, when(at));
   return h(
     "div",

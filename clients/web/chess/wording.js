@@ -6,7 +6,7 @@ import { t } from "../app/language.js";
  * `300+2` is shown as `5+2`.
  * @param {string | null | undefined} clock
  */
-export function tempo(clock) {
+export function timeControl(clock) {
   if (!clock) return t("no clock", "bez zegara");
   const [seconds, increment = 0] = clock.split("+").map(Number);
   return `${seconds % 60 ? `${seconds} s` : seconds / 60}+${increment}`;
@@ -18,7 +18,10 @@ export function terms({ clock, color, fen }, isOwn) {
     (color === "white") === isOwn
       ? t("you play white", "grasz białymi")
       : t("you play black", "grasz czarnymi");
-  const parts = [tempo(clock), color === "random" ? t("random colours", "kolory losowe") : side];
+  const parts = [
+    timeControl(clock),
+    color === "random" ? t("random colours", "kolory losowe") : side,
+  ];
   return [...parts, ...(fen ? [t("from a set position", "z ustawionej pozycji")] : [])].join(", ");
 }
 

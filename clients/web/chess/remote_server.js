@@ -4,7 +4,7 @@
 import { t } from "../app/language.js";
 
 /** @param {string} typed @param {Record<string, string>} terms @returns {Promise<string | void>} what went wrong */
-export async function visit(typed, terms) {
+export async function goToRemoteServer(typed, terms) {
   const candidates = pagesAt(typed.trim());
   if (!candidates.length)
     return t(
@@ -12,8 +12,8 @@ export async function visit(typed, terms) {
       "Napisz adres w ten sposób: 192.168.1.20:6464.",
     );
   // A page that came over HTTPS may not ask a plain address anything, though it may go there.
-  const mayKnock = location.protocol === "http:" || candidates[0].startsWith("https:");
-  const found = mayKnock ? await knock(candidates) : candidates.at(-1);
+  const mayProbe = location.protocol === "http:" || candidates[0].startsWith("https:");
+  const found = mayProbe ? await probe(candidates) : candidates.at(-1);
   if (!found) {
     return t(
       `No chess application answers at ${typed}. Check the address and the port, that szachy --run-server is running there, and that no firewall is in the way.`,
@@ -36,8 +36,8 @@ function pagesAt(typed) {
 }
 
 /** @param {string[]} origins @returns {Promise<string>} the first that answers, or nothing */
-function knock(origins) {
-  const worker = new Worker(new URL("knock.js", import.meta.url));
+function probe(origins) {
+  const worker = new Worker(new URL("probe_worker.js", import.meta.url));
   worker.postMessage(origins);
   return new Promise((resolve) => {
     worker.onmessage = ({ data }) => resolve(data);

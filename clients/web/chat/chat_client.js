@@ -1,12 +1,12 @@
 // The chat's state: contacts, rooms and what has been said, kept in step with the server.
 
 import { Emitter } from "../app/emitter.js";
-import { markUnread, unread } from "../app/inbox.js";
+import { markUnread, unread } from "../app/unread.js";
 import { t } from "../app/language.js";
-import { recall, remember } from "../app/memory.js";
+import { readStored, store } from "../app/storage.js";
 import { child, escaped, xml } from "../app/xml.js";
 import { addressOf, Conversation, ROOMS, split, timeOf } from "./conversation.js";
-import { Stream } from "./stream.js";
+import { XmppStream } from "./xmpp_stream.js";
 
 const ROSTER = "jabber:iq:roster";
 const ARCHIVE = "urn:xmpp:mam:2";
@@ -14,13 +14,13 @@ const CARBONS = "urn:xmpp:carbons:2";
 const MUC = "http://jabber.org/protocol/muc";
 
 /** @extends {Emitter<{ change: void, refused: void }>} */
-export class Jabber extends Emitter {
+export class ChatClient extends Emitter {
   /** @type {Map<string, Conversation>} */ conversations = new Map();
   /** @type {Conversation | null} the one on the screen */ reading = null;
   /** @type {Map<string, Element[]>} what each archive query has found so far */ #found = new Map();
   #queries = 0;
-  stream = new Stream(() => this.credentials(), {
-    ready: () => this.#arrive(),
+  stream = new XmppStream(() => this.credentials(), {
+    ready: () => this.#onReady(),
     lost: () => this.emit("change"),
     refused: () => this.emit("refused"),
     stanza: (stanza) => {
@@ -31,13 +31,13 @@ export class Jabber extends Emitter {
     },
   });
 
-  /** @param {string} name @param {() => string[]} credentials as `Stream` takes them */
+  /** @param {string} name @param {() => string[]} credentials as `XmppStream` takes them */
   constructor(name, credentials) {
     super();
     this.credentials = credentials;
     this.name = name;
     this.address = addressOf(name);
-    for (const room of recall(`rooms.${this.address}`) ?? []) this.with(room).isKept = true;
+    for (const room of readStored(`rooms.${this.address}`) ?? []) this.with(room).isKept = true;
   }
 
   /** @param {string} address */
@@ -74,7 +74,7 @@ export class Jabber extends Emitter {
    * Asks to see a person's presence, and lets them see the player's if they have asked.
    * @param {Conversation} person
    */
-  befriend(person) {
+  addContact(person) {
     if (person.wantsPresence)
       this.stream.send("presence", { to: person.address, type: "subscribed" });
     this.stream.send("presence", { to: person.address, type: "subscribe" });
@@ -86,7 +86,7 @@ export class Jabber extends Emitter {
    * Leaves a room, drops a contact or refuses a request.
    * @param {Conversation} conversation
    */
-  part(conversation) {
+  leave(conversation) {
     const to = conversation.address;
     if (conversation.isRoom)
       this.stream.send("presence", { to: `${to}/${this.name}`, type: "unavailable" });
@@ -100,7 +100,7 @@ export class Jabber extends Emitter {
     this.#rememberRooms();
   }
 
-  async #arrive() {
+  async #onReady() {
     const rooms = [...this.conversations.values()].filter(({ isRoom, isKept }) => isRoom && isKept);
     for (const conversation of this.conversations.values()) {
       conversation.present.clear();
@@ -138,7 +138,7 @@ export class Jabber extends Emitter {
 
   #rememberRooms() {
     const rooms = [...this.conversations.values()].filter(({ isRoom, isKept }) => isRoom && isKept);
-    remember(
+    store(
       `rooms.${this.address}`,
       rooms.map(({ address }) => address),
     );
@@ -182,7 +182,7 @@ export class Jabber extends Emitter {
     const archived = (await this.#search(person.address)).flatMap(
       (forwarded) => this.#unwrap(forwarded)?.line ?? [],
     );
-    const isMissing = (/** @type {import("./conversation.js").Line} */ line) =>
+    const isMissing = (/** @type {import("./conversation.js").ChatLine} */ line) =>
       !earlier.has(line) &&
       (line.isOwn || !archived.some(({ from, text }) => from === line.from && text === line.text));
     if (archived.length) person.lines = [...archived, ...person.lines.filter(isMissing)];

@@ -1,4 +1,4 @@
-// Zaproś: by name or Jabber address, by link, or at the address of another application.
+// The invitation dialog: by name or Jabber address, by link, or at the address of another application.
 
 import { account, shortName } from "../app/account.js";
 import { field, fill, form, h, hint, plainInput } from "../app/dom.js";
@@ -6,9 +6,9 @@ import { t } from "../app/language.js";
 import { choice, dialog } from "../app/popups.js";
 import { explain } from "../app/refusals.js";
 import { server } from "../app/server.js";
-import { pageOf } from "./club.js";
-import { visit } from "./neighbour.js";
-import { tempo } from "./words.js";
+import { pageOf } from "./client_state.js";
+import { goToRemoteServer } from "./remote_server.js";
+import { timeControl } from "./wording.js";
 
 const CLOCKS = ["", "60+0", "180+2", "300+3", "600+5", "900+10", "1800+20"];
 
@@ -20,7 +20,7 @@ const CLOCKS = ["", "60+0", "180+2", "300+3", "600+5", "900+10", "1800+20"];
 export async function invite(terms) {
   const answer = await account.ask("invite", terms);
   if (answer.kind === "error") return explain(answer);
-  location.hash = pageOf(answer.says.game);
+  location.hash = pageOf(answer.attributes.game);
 }
 
 /** @param {string} [player] */
@@ -76,7 +76,7 @@ export function openInvitation(player) {
   ]);
   const clock = choice(
     t("Clock", "Zegar"),
-    CLOCKS.map((each) => [each, each ? tempo(each) : t("None", "Brak")]),
+    CLOCKS.map((each) => [each, each ? timeControl(each) : t("None", "Brak")]),
   );
 
   function adapt() {
@@ -91,7 +91,7 @@ export function openInvitation(player) {
     submit.disabled = true;
     fill(problem);
     const trouble = await (way.value() === "address"
-      ? visit(address.value, { name: shortName(account.user?.name ?? ""), ...terms })
+      ? goToRemoteServer(address.value, { name: shortName(account.user?.name ?? ""), ...terms })
       : invite({ to: to.required ? to.value.trim() : "", fen: fen.value.trim(), ...terms }));
     submit.disabled = false;
     if (trouble) fill(problem, trouble);
