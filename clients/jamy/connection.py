@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from clients.jamy.channel import Channel, Key
-from clients.jamy.listener import Listener
+from clients.jamy.decoder import Decoder
 
 _CONNECT_SECONDS = 10
 _WRONG_NAME = 62, 64  # OpenSSL's X509_V_ERR_HOSTNAME_MISMATCH and _IP_ADDRESS_MISMATCH
@@ -47,30 +47,30 @@ def _cause(error: Exception) -> str:
 
 
 def play(server: socket.socket, channel: Channel) -> None:
-    listener = Listener(channel.updates.put)
+    decoder = Decoder(channel.updates.put)
     try:
-        _relay(server, channel, listener)
+        _relay(server, channel, decoder)
     except OSError:
         raise click.ClickException(
             "The connection is lost. Your character is kept."
-            if listener.has_been_asked
+            if decoder.has_been_asked
             else "The server has not asked for a name. Check the port, and whether it needs --tls."
         ) from None
 
 
-def _relay(server: socket.socket, channel: Channel, listener: Listener) -> None:
-    server.sendall(listener.opening())
+def _relay(server: socket.socket, channel: Channel, decoder: Decoder) -> None:
+    server.sendall(decoder.opening())
     while True:
-        patience = None if listener.has_been_asked else _CONNECT_SECONDS
+        patience = None if decoder.has_been_asked else _CONNECT_SECONDS
         ready, _, _ = select.select([server.fileno(), channel.typed.fileno()], [], [], patience)
         if not ready:
             raise TimeoutError
         if server.fileno() in ready:
             if (data := _receive(server)) == b"":
-                if listener.is_after_prompt or not listener.has_been_asked:
+                if decoder.is_after_prompt or not decoder.has_been_asked:
                     raise ConnectionResetError  # a server that means to close says goodbye
                 return
-            if data and (answers := listener.feed(data)):
+            if data and (answers := decoder.feed(data)):
                 server.sendall(answers)
         for typed in channel.typed.take():
             if isinstance(typed, Key):

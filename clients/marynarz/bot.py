@@ -7,7 +7,7 @@ from random import Random
 import click
 
 from clients.marynarz import options, strategies
-from clients.marynarz.seat import Seat
+from clients.marynarz.server_connection import ServerConnection
 from clients.marynarz.view import View
 from proto.wire.marynarz import LONGEST_LOGIN
 
@@ -30,7 +30,7 @@ def bot(
         wins = 0
         for game in range(1, games + 1):
             view = View(chance)
-            await (await Seat.take(host, port, name, view)).play(choose)
+            await (await ServerConnection.take(host, port, name, view)).play(choose)
             if not view.ranking:
                 cause = ": the answer came too late" if view.is_asked else ""
                 raise click.ClickException(f"The server closed the connection{cause}.")

@@ -4,7 +4,7 @@ import re
 import ssl
 from typing import NamedTuple
 
-from clients.szachy.errors import Trouble
+from clients.szachy.errors import ClientError
 from proto.settings import DEFAULT_PORTS
 
 _ADDRESS = re.compile(
@@ -23,7 +23,7 @@ class Address(NamedTuple):
         """`port` is for an address that has none."""
         found = _ADDRESS.fullmatch(f"[{text}]" if _BARE_V6.fullmatch(text) else text)
         if not (found and 0 < (port := int(found["port"] or port)) < 65536):
-            raise Trouble(f"{text} is not an address. Write one like 192.168.1.7:6464.")
+            raise ClientError(f"{text} is not an address. Write one like 192.168.1.7:6464.")
         return cls(found["v6"] or found["host"], port)
 
     def __str__(self) -> str:

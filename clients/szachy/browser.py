@@ -6,24 +6,24 @@ from urllib.parse import quote, urlencode, urlsplit
 import click
 
 from clients.szachy.address import Address
-from clients.szachy.errors import Trouble
-from clients.szachy.wire import Wire
+from clients.szachy.connection import Connection
+from clients.szachy.errors import ClientError
 from proto.text.controls import printable
 
 
 async def pages_of(address: Address) -> str:
     """Asks the chess port, so that one address serves the console and the browser."""
-    wire = await Wire.open(address)
+    connection = await Connection.open(address)
     try:
-        wire.send("about")
-        about = await wire.receive()
+        connection.send("about")
+        about = await connection.receive()
         port, url = int(about.get("web-port", "0")), urlsplit(about.get("web-url", ""))
     except (OSError, ValueError):
-        raise Trouble(f"{address} did not say where its pages are.") from None
+        raise ClientError(f"{address} did not say where its pages are.") from None
     finally:
-        wire.close()
+        connection.close()
     if not port:
-        raise Trouble(f"{address} has no web pages. Play there with --console.")
+        raise ClientError(f"{address} has no web pages. Play there with --console.")
     if url.scheme == "https" and url.hostname != "localhost":
         return url.geturl()  # the certificate is for that name, and a proxy may stand in front
     return f"{'https' if url.scheme == 'https' else 'http'}://{Address(address.host, port)}"

@@ -6,10 +6,10 @@ from collections.abc import Awaitable, Callable
 from pathlib import Path
 
 from clients.szachy.address import Address
-from clients.szachy.club import Club, Saving
-from clients.szachy.errors import Trouble
-from clients.szachy.table import Table
-from clients.szachy.visit import Visit
+from clients.szachy.client_state import ClientState, PendingExport
+from clients.szachy.errors import ClientError
+from clients.szachy.game_controller import GameController
+from clients.szachy.session import Session
 from proto.chess import notation
 from proto.chess.move_errors import Misplay
 from proto.messages.chess import HOST
@@ -47,8 +47,8 @@ class Quit(Exception):
 
 
 class Commands:
-    def __init__(self, club: Club) -> None:
-        self._club, self._screen = club, club.screen
+    def __init__(self, client: ClientState) -> None:
+        self._client, self._screen = client, client.screen
 
     async def run(self, line: str) -> None:
         """Returns once the servers have answered, so that a script can be piped in."""
@@ -62,10 +62,10 @@ class Commands:
                     await work
             elif word:
                 self._move(line)
-        except Trouble as trouble:
-            self._screen.warn(str(trouble))
-        for visit in self._club.visits:
-            await visit.settle()
+        except ClientError as error:
+            self._screen.warn(str(error))
+        for session in self._client.sessions:
+            await session.settle()
 
     async def invite(self, rest: str) -> None:
         """[WHO] [white|black] [300+2] | WHO: a name, a Jabber address or IP:PORT. None: a link"""
@@ -80,17 +80,17 @@ class Commands:
             elif target is None:
                 target = word
             else:
-                raise Trouble(f"What is {word}? Try: invite ola white 300+2")
-        visit = home = self._club.visits[0]
+                raise ClientError(f"What is {word}? Try: invite ola white 300+2")
+        session = home = self._client.sessions[0]
         if target and _is_address(target):
-            known = len(self._club.tables)
-            visit, target = (
-                await self._club.join(Address.parse(target), home.login.as_guest()),
+            known = len(self._client.controllers)
+            session, target = (
+                await self._client.join(Address.parse(target), home.login.as_guest()),
                 HOST,
             )
-            if len(self._club.tables) > known:
+            if len(self._client.controllers) > known:
                 return  # a game with that friend was still in play
-        visit.send("invite", to=target, color=color, clock=clock)
+        session.send("invite", to=target, color=color, clock=clock)
 
     def accept(self, rest: str) -> None:
         """[GAME] | Accept the last invitation, or the one with this id or link"""
@@ -106,59 +106,65 @@ class Commands:
 
     def board(self, rest: str) -> None:
         """[GAME] | Show the board as it is now, or another of your games"""
-        if rest and rest not in self._club.tables:
-            raise Trouble(f"You do not follow {rest}. Type `watch {rest}`.")
-        self._club.turn_to(self._club.tables[rest] if rest else self._table)
+        if rest and rest not in self._client.controllers:
+            raise ClientError(f"You do not follow {rest}. Type `watch {rest}`.")
+        self._client.turn_to(self._client.controllers[rest] if rest else self._controller)
 
     def flip(self, _: str) -> None:
         """| Turn the board round"""
-        self._table.bottom = not self._table.bottom
-        self._table.show(self._table.row)
+        self._controller.bottom = not self._controller.bottom
+        self._controller.show(self._controller.row)
 
     def history(self, rest: str) -> None:
         """[ROW] | The table of moves, or the position before that row"""
         if not rest:
-            self._screen.page(notation.table(self._table.game.start, self._table.game.moves))
+            self._screen.page(
+                notation.table(self._controller.game.start, self._controller.game.moves)
+            )
         elif re.fullmatch(r"[0-9]{1,9}\.?", rest):
-            self._table.show(int(rest.rstrip(".")))
+            self._controller.show(int(rest.rstrip(".")))
         else:
-            raise Trouble("Give the number of a row, as in: history 3")
+            raise ClientError("Give the number of a row, as in: history 3")
 
     async def save(self, rest: str) -> None:
         """[FILE] | Save the history: as PGN (FILE.pgn), or else as the table"""
-        game = self._table.game.id
+        game = self._controller.game.id
         try:
             path = Path(rest.strip("\"'") or f"{Path(game).name}.pgn").expanduser()
         except RuntimeError:
-            raise Trouble(f"There is no such folder: {rest}") from None
+            raise ClientError(f"There is no such folder: {rest}") from None
         form = "pgn" if path.suffix.lower() == ".pgn" else "table"
-        self._club.saving[game, form] = Saving(path)
-        visit = self._table.visit
-        visit.send("history", game=game, format=form)
+        self._client.saving[game, form] = PendingExport(path)
+        session = self._controller.session
+        session.send("history", game=game, format=form)
         saving = None
-        while saving != (saving := self._club.saving.get((game, form))):  # page after page
-            await visit.settle()
+        while saving != (saving := self._client.saving.get((game, form))):  # page after page
+            await session.settle()
 
     def draw(self, _: str) -> None:
         """| Offer, accept or claim a draw"""
-        self._table.visit.send("draw", game=self._table.game.id)
+        self._controller.session.send("draw", game=self._controller.game.id)
 
     def resign(self, _: str) -> None:
         """| Give up the game"""
-        self._table.visit.send("resign", game=self._table.game.id)
+        self._controller.session.send("resign", game=self._controller.game.id)
 
     def say(self, rest: str) -> None:
         """TEXT | Chat with your opponent"""
-        table = self._club.current
-        if table is None or table.side is None:
-            raise Trouble("You have no opponent yet. Try: tell ola cześć")
-        self._chat(table.visit, table.game.players[not table.side], rest)
+        controller = self._client.current
+        if controller is None or controller.side is None:
+            raise ClientError("You have no opponent yet. Try: tell ola cześć")
+        self._chat(controller.session, controller.game.players[not controller.side], rest)
 
     def tell(self, rest: str) -> None:
         """WHO TEXT | Chat with a player or a Jabber address"""
         to, text = _split(rest)
-        met = [t.visit for t in self._club.tables.values() if to in t.game.players.values()]
-        self._chat(met[-1] if met else self._club.visits[-1 if to == HOST else 0], to, text)
+        met = [
+            each.session
+            for each in self._client.controllers.values()
+            if to in each.game.players.values()
+        ]
+        self._chat(met[-1] if met else self._client.sessions[-1 if to == HOST else 0], to, text)
 
     def who(self, _: str) -> None:
         """| Who is online"""
@@ -171,14 +177,14 @@ class Commands:
 
     async def watch(self, rest: str) -> None:
         """GAME | Follow a game, or open a finished one"""
-        game, visit = _game_id(rest), self._here
+        game, session = _game_id(rest), self._here
         if not game:
-            raise Trouble("Give the game's id. `games WHO` lists a player's games.")
-        shown = self._club.current
-        visit.send("watch", game=game)
-        await visit.settle()
-        if game in self._club.tables and self._club.current is shown:
-            self._club.turn_to(self._club.tables[game])
+            raise ClientError("Give the game's id. `games WHO` lists a player's games.")
+        shown = self._client.current
+        session.send("watch", game=game)
+        await session.settle()
+        if game in self._client.controllers and self._client.current is shown:
+            self._client.turn_to(self._client.controllers[game])
 
     def help(self, _: str) -> None:
         """| This list"""
@@ -196,36 +202,44 @@ class Commands:
         raise Quit
 
     @property
-    def _table(self) -> Table:
-        if self._club.current is None:
-            raise Trouble("There is no game yet. Type `invite` to start one, or `help`.")
-        return self._club.current
+    def _controller(self) -> GameController:
+        if self._client.current is None:
+            raise ClientError("There is no game yet. Type `invite` to start one, or `help`.")
+        return self._client.current
 
     @property
-    def _here(self) -> Visit:
+    def _here(self) -> Session:
         """The server of the game on the screen, which may be a friend's, while it answers."""
-        table = self._club.current
-        return table.visit if table and table.visit.is_connected else self._club.visits[0]
+        controller = self._client.current
+        return (
+            controller.session
+            if controller and controller.session.is_connected
+            else self._client.sessions[0]
+        )
 
     def _move(self, line: str) -> None:
         try:
-            self._table.play(line)
+            self._controller.play(line)
         except Misplay as misplay:
             hint = " For commands, type `help`." if misplay.code == "bad-notation" else ""
-            raise Trouble(misplay.text + hint) from None
+            raise ClientError(misplay.text + hint) from None
 
     def _answer(self, request: str, rest: str) -> None:
-        offers = self._club.offers
-        fitting = [game for game, offer in offers.items() if offer.is_ours == (request == "cancel")]
+        invitations = self._client.invitations
+        fitting = [
+            game for game, offer in invitations.items() if offer.is_ours == (request == "cancel")
+        ]
         if not (rest or fitting):
-            raise Trouble(f"There is no invitation to {request}.")
+            raise ClientError(f"There is no invitation to {request}.")
         game = _game_id(rest) or fitting[-1]
-        (offers[game].visit if game in offers else self._club.visits[0]).send(request, game=game)
+        (invitations[game].session if game in invitations else self._client.sessions[0]).send(
+            request, game=game
+        )
 
-    def _chat(self, visit: Visit, to: str, text: str) -> None:
+    def _chat(self, session: Session, to: str, text: str) -> None:
         if not text:
-            raise Trouble("Type the message too.")
-        visit.send("message", text, to=to)
+            raise ClientError("Type the message too.")
+        session.send("message", text, to=to)
 
 
 def _split(line: str) -> tuple[str, str]:

@@ -13,7 +13,7 @@ from prompt_toolkit.patch_stdout import patch_stdout
 
 from clients.szachy import drawing
 from clients.szachy.address import Address
-from clients.szachy.club import Club
+from clients.szachy.client_state import ClientState
 from clients.szachy.commands import WORDS, Commands, Quit
 from clients.szachy.login import Login
 from clients.szachy.profile import Profile
@@ -22,22 +22,26 @@ from proto.wire import lines
 
 
 async def play(address: Address, login: Login, profile: Profile) -> None:
-    """Raises a `Trouble` if the first login fails."""
-    club = Club(profile, Screen())
-    await club.join(address, login)
-    club.screen.say("Type `invite WHO` to start a game, or `help`.")
-    commands = Commands(club)
+    """Raises a `ClientError` if the first login fails."""
+    client = ClientState(profile, Screen())
+    await client.join(address, login)
+    client.screen.say("Type `invite WHO` to start a game, or `help`.")
+    commands = Commands(client)
     is_terminal = sys.stdin.isatty() and sys.stdout.isatty()
     with suppress(Quit):
-        async with aclosing(_typed(club) if is_terminal else _piped()) as entered:
+        async with aclosing(_typed(client) if is_terminal else _piped()) as entered:
             async for line in entered:
                 await commands.run(line)
 
 
-async def _typed(club: Club) -> AsyncGenerator[str, None]:
+async def _typed(client: ClientState) -> AsyncGenerator[str, None]:
     def status() -> str:
-        table = club.current
-        return f" {drawing.players(table.game)}   {table.state}" if table else " No game yet."
+        controller = client.current
+        return (
+            f" {drawing.players(controller.game)}   {controller.state}"
+            if controller
+            else " No game yet."
+        )
 
     session: PromptSession[str] = PromptSession(
         "ruch> ",

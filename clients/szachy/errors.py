@@ -1,5 +1,5 @@
 """The failure that the application expects, and reports without a traceback."""
 
 
-class Trouble(Exception):
+class ClientError(Exception):
     """The message is one line for the player."""

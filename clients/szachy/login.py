@@ -1,14 +1,14 @@
-"""Who we are on one server."""
+"""The player's name and credentials on one server."""
 
 from typing import IO
 
 from clients.szachy.address import Address
-from clients.szachy.errors import Trouble
+from clients.szachy.connection import Connection
+from clients.szachy.errors import ClientError
 from clients.szachy.profile import Profile
-from clients.szachy.wire import Wire
 
 
-class Unwelcome(Trouble):
+class LoginRefused(ClientError):
     """Trying again will not help."""
 
 
@@ -32,17 +32,17 @@ class Login:
     def as_guest(self) -> "Login":
         return Login("guest", self._wanted)
 
-    async def enter(self, wire: Wire) -> None:
+    async def enter(self, connection: Connection) -> None:
         if self._token:
-            wire.send("login", token=self._token, host=self.host_secret)
-            answer = await wire.receive()
+            connection.send("login", token=self._token, host=self.host_secret)
+            answer = await connection.receive()
         if not self._token or answer.get("code") == "bad-login":
-            wire.send(
+            connection.send(
                 self._request, name=self._wanted, password=self._password, host=self.host_secret
             )
-            answer = await wire.receive()
+            answer = await connection.receive()
         if answer.tag != "ok":
-            kind = Unwelcome if answer.get("code") in ("bad-login", "banned") else Trouble
+            kind = LoginRefused if answer.get("code") in ("bad-login", "banned") else ClientError
             raise kind(answer.text or "The server refused the login.")
         self.name, self._token = answer.get("name", ""), answer.get("token", "")
         if self._request == "register":

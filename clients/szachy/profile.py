@@ -12,7 +12,7 @@ from urllib.parse import quote
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
-from clients.szachy.errors import Trouble
+from clients.szachy.errors import ClientError
 from proto.chess.signatures import Signature
 
 
@@ -24,7 +24,7 @@ class Profile:
         try:
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         except OSError as error:
-            raise Trouble(f"Cannot create {self.folder}: {error.strerror}.") from None
+            raise ClientError(f"Cannot create {self.folder}: {error.strerror}.") from None
         self._known_keys = self.folder / "known-keys"
 
     def sign(self, signed: bytes) -> Signature:
@@ -69,4 +69,4 @@ class Profile:
         try:
             return Ed25519PrivateKey.from_private_bytes(path.read_bytes())
         except ValueError:
-            raise Trouble(f"{path} is damaged. Delete it to get a new key.") from None
+            raise ClientError(f"{path} is damaged. Delete it to get a new key.") from None

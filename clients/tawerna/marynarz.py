@@ -18,8 +18,8 @@ _COMMANDS = {
     "bot": "clients.marynarz.bot:bot",
     "arena": "clients.marynarz.arena.command:arena",
     "check": "clients.marynarz.check.command:check",
-    "results": "clients.marynarz.records:results",
-    "replay": "clients.marynarz.records:replay",
+    "results": "clients.marynarz.stored_games:results",
+    "replay": "clients.marynarz.stored_games:replay",
 }
 
 

@@ -15,7 +15,7 @@ import click
 from clients.szachy import browser
 from clients.szachy.address import Address
 from clients.szachy.console import play
-from clients.szachy.errors import Trouble
+from clients.szachy.errors import ClientError
 from clients.szachy.login import Login
 from clients.szachy.profile import Profile
 from clients.szachy.verify import verify
@@ -102,7 +102,9 @@ def _host(port: int, login: Login, profile: Profile, console: bool) -> None:
             with suppress(KeyboardInterrupt):
                 threading.Event().wait()
         else:
-            raise Trouble("TAWERNA_WEB_PORT is off, so there is no page to open. Use --console.")
+            raise ClientError(
+                "TAWERNA_WEB_PORT is off, so there is no page to open. Use --console."
+            )
 
 
 def _user_name() -> str:
@@ -121,7 +123,7 @@ def _tls(is_wanted: bool, ca_file: Path | None) -> ssl.SSLContext | None:
     try:
         return ssl.create_default_context(cafile=ca_file) if is_wanted or ca_file else None
     except ssl.SSLError:
-        raise Trouble(f"{ca_file} is not a certificate in PEM.") from None
+        raise ClientError(f"{ca_file} is not a certificate in PEM.") from None
 
 
 def main() -> None:
@@ -131,5 +133,5 @@ def main() -> None:
         if sys.argv[1:2] == ["verify"]:
             verify(sys.argv[2:], prog_name="szachy verify")
         szachy()
-    except (Trouble, ConfigError, OSError) as error:
+    except (ClientError, ConfigError, OSError) as error:
         sys.exit(f"Error: {printable(str(error))}")

@@ -7,11 +7,11 @@ from functools import partial
 
 import pytest
 
-from clients.tawerna.copies import sqlite
+from clients.tawerna.backup import sqlite
 from services.runtime.sqlite import Sqlite
 from tests.support import chess, databases, marynarz, mud, xmpp
+from tests.support.background_players import BackgroundPlayers
 from tests.support.programs import environment, run
-from tests.support.routines import Routines
 from tests.support.server import Server
 
 DOORS = "marynarz", "chess", "xmpp", "mud"
@@ -47,7 +47,7 @@ def everyday_life(server, stack, games):
         ela.asks("message", "saved?", to="ela")
         ela.gets("message", "saved?")
 
-    return Routines(
+    return BackgroundPlayers(
         accounts=lambda number: chess.register(port, f"new{number}").close(),
         games=play,
         messages=write,
@@ -117,9 +117,9 @@ def test_all_databases_are_copied_at_one_instant(tmp_path):
                 db.execute("CREATE TABLE IF NOT EXISTS bulk AS SELECT zeroblob(8000000)")
                 db.commit()
 
-    with Routines(count=count) as routines:
+    with BackgroundPlayers(count=count) as players:
         for attempt in range(5):
-            routines.go_on(1)
+            players.go_on(1)
             (copy := tmp_path / str(attempt)).mkdir()
             sqlite.snapshot(tmp_path, copy)
             first, second = (

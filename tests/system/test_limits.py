@@ -9,9 +9,9 @@ import pytest
 
 from gateway import limits, listeners
 from tests.support import chess, marynarz, mud
+from tests.support.background_players import BackgroundPlayers
 from tests.support.peer import Peer
 from tests.support.programs import PATIENCE, eventually, need
-from tests.support.routines import Routines
 from tests.support.server import Server
 
 pytestmark = pytest.mark.long
@@ -150,7 +150,9 @@ def test_players_play_on_beside_a_crowd_a_flooder_and_one_who_never_reads(server
                 pass
             return deaf.name not in {player.get("name") for player in answer}
 
-        with Routines(flood=flood, chess=play, mud=lambda _: jan.does("opisz miejsce")) as players:
+        with BackgroundPlayers(
+            flood=flood, chess=play, mud=lambda _: jan.does("opisz miejsce")
+        ) as players:
             players.go_on()
             eventually(is_deaf_dropped, PATIENCE)
             players.go_on()

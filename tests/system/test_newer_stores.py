@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from clients.tawerna.copies import manifest, sqlite
+from clients.tawerna.backup import manifest, sqlite
 from tests.support import programs
 from tests.support.server import Server, free_port
 from tests.system.test_start import only_line_of_failed_start

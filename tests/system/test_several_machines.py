@@ -8,11 +8,11 @@ import pytest
 
 from proto.transport import keys
 from tests.support import machines
+from tests.support.background_players import BackgroundPlayers
 from tests.support.databases import Cluster
 from tests.support.machines import HUB, Host
 from tests.support.mud import Player, names
 from tests.support.programs import eventually, run
-from tests.support.routines import Routines
 from tests.support.server import Server
 
 pytestmark = [pytest.mark.long, pytest.mark.timeout(600)]
@@ -77,7 +77,7 @@ def seat_players(stack, gateways):
         way = ["dalej"] * zone + ["chata"]
         pair = enter(f"ala{zone}", gateways[0], *way), enter(f"ola{zone}", gateways[1], *way)
         steps[f"talk{zone}"] = partial(talk, *pair)
-    return Routines(**steps, carry=partial(carry, enter("jan", gateways[0])))
+    return BackgroundPlayers(**steps, carry=partial(carry, enter("jan", gateways[0])))
 
 
 def shares(server):

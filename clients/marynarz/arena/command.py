@@ -11,7 +11,7 @@ import uvloop
 from clients.marynarz import strategies
 from clients.marynarz.arena import report
 from clients.marynarz.arena.schedule import fair_games, schedule
-from clients.marynarz.arena.seating import Usher
+from clients.marynarz.arena.seating import Seater
 from clients.marynarz.arena.standings import Standing
 from clients.marynarz.arena.tournament import Tournament
 from clients.marynarz.options import StartServer
@@ -73,7 +73,7 @@ def arena(
     async def play_all(server_port: int) -> None:
         async with launcher:
             tournament = Tournament(
-                standings, launcher, Usher(server_port), chosen_seed, replays, loss_limit
+                standings, launcher, Seater(server_port), chosen_seed, replays, loss_limit
             )
             await batch.run_all(tournament.play, list(enumerate(triples, 1)), at_once, "Games")
 

@@ -6,7 +6,7 @@ import click
 
 from clients.marynarz.arena.standings import Standing, ranked, shared_logins
 from clients.marynarz.programs import batch
-from clients.marynarz.tables import show, table
+from clients.marynarz.terminal_tables import show, table
 
 
 def print_table(standings: list[Standing]) -> None:

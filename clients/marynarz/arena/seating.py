@@ -1,43 +1,49 @@
-"""Gets three chairs to one table, in their order. The server seats logins as they come."""
+"""Gets three participants to one table, in their order. The server seats logins as they come."""
 
 import asyncio
 
-from clients.marynarz.arena.chairs import Chair
+from clients.marynarz.arena.participants import Participant
 from clients.marynarz.options import LOOPBACK
-from clients.marynarz.seat import Seat
+from clients.marynarz.server_connection import ServerConnection
 from proto.wire import marynarz as wire
 
 _FIRST_LINES = [wire.round_line(1, seat, starter=0) for seat in range(wire.SEATS)]
 
 
-class Usher:
+class Seater:
     def __init__(self, port: int) -> None:
         self._port = port
         self._one_table = asyncio.Lock()
 
-    async def seat(self, chairs: list[Chair]) -> list[Seat]:
-        return await self._together(chairs) or await self._one_by_one(chairs)
+    async def seat(self, participants: list[Participant]) -> list[ServerConnection]:
+        return await self._together(participants) or await self._one_by_one(participants)
 
-    async def _together(self, chairs: list[Chair]) -> list[Seat] | None:
+    async def _together(self, participants: list[Participant]) -> list[ServerConnection] | None:
         """Holds up the other tables for one round trip, not three. Rarely, logins change places."""
-        seats = [await Seat.connect(LOOPBACK, self._port, chair.view) for chair in chairs]
-        for seat in seats:
-            await seat.expect(wire.WITAM)
+        connections = [
+            await ServerConnection.connect(LOOPBACK, self._port, participant.view)
+            for participant in participants
+        ]
+        for connection in connections:
+            await connection.expect(wire.WITAM)
         async with self._one_table:
-            for seat, chair in zip(seats, chairs, strict=True):
-                seat.send(wire.login_line(_login(chair)))
-            for seat in seats:
-                await seat.expect(wire.OK)
-        if [await seat.peek() for seat in seats] == _FIRST_LINES:
-            return seats
-        for seat in seats:
-            seat.leave()
+            for connection, participant in zip(connections, participants, strict=True):
+                connection.send(wire.login_line(_login(participant)))
+            for connection in connections:
+                await connection.expect(wire.OK)
+        if [await connection.peek() for connection in connections] == _FIRST_LINES:
+            return connections
+        for connection in connections:
+            connection.leave()
         return None
 
-    async def _one_by_one(self, chairs: list[Chair]) -> list[Seat]:
+    async def _one_by_one(self, participants: list[Participant]) -> list[ServerConnection]:
         async with self._one_table:
-            return [await Seat.take(LOOPBACK, self._port, _login(c), c.view) for c in chairs]
+            return [
+                await ServerConnection.take(LOOPBACK, self._port, _login(c), c.view)
+                for c in participants
+            ]
 
 
-def _login(chair: Chair) -> str:
-    return chair.login or "bot"
+def _login(participant: Participant) -> str:
+    return participant.login or "bot"

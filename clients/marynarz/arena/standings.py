@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from math import sqrt
 
-from clients.marynarz.arena.chairs import Chair
+from clients.marynarz.arena.participants import Participant
 from clients.marynarz.programs.roster import Entry
 from proto.wire.marynarz import SEATS
 
@@ -22,12 +22,12 @@ class Standing:
     """The first game with each kind, and what happened in it."""
     logins: set[str] = field(default_factory=set)
 
-    def add(self, game: int, seat: int, place: int, chair: Chair) -> None:
+    def add(self, game: int, seat: int, place: int, participant: Participant) -> None:
         self.seats[seat] += 1
         self.places[place - 1] += 1
-        if chair.login:
-            self.logins.add(chair.login)
-        for kind, detail in chair.faults:
+        if participant.login:
+            self.logins.add(participant.login)
+        for kind, detail in participant.faults:
             self.faults[kind] += 1
             self.first_faults[kind] = min(
                 (game, detail), self.first_faults.get(kind, (game, detail))

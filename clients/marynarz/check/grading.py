@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from clients.marynarz.check.referee import Gone, Mistake, Referee
 from clients.marynarz.check.scenarios import FEWER_PLAYERS, SCENARIOS, Scenario
-from clients.marynarz.programs.launcher import Ending, Launcher, Program
+from clients.marynarz.programs.launcher import ExitReport, Launcher, Program
 from clients.marynarz.programs.roster import Entry
 
 PASSED, FAILED, SKIPPED = "passed", "failed", "skipped"
@@ -56,7 +56,7 @@ class _Trial:
         ending = await program.stop(self._deadline if isinstance(mistake, Gone) else 0)
         if not (mistake := self._judge(mistake, ending)):
             return Verdict(self._scenario.name, PASSED)
-        transcript = list(self._referee.talk.transcript) if self._referee else []
+        transcript = list(self._referee.connection.transcript) if self._referee else []
         return Verdict(
             self._scenario.name,
             FAILED,
@@ -69,7 +69,7 @@ class _Trial:
     async def _play(self, program: Program) -> None:
         referee = await self._log_in(program)
         await referee.play()
-        referee.talk.close()
+        referee.connection.close()
         try:
             # It may exit, or come back for another game.
             await asyncio.wait_for(program.connection(), self._deadline)
@@ -87,9 +87,9 @@ class _Trial:
         with suppress(TimeoutError):
             while True:
                 async with asyncio.timeout_at(latest):
-                    if not (talk := await program.connection()):
+                    if not (connection := await program.connection()):
                         break
-                self._referee = Referee(self._scenario, talk, self._deadline)
+                self._referee = Referee(self._scenario, connection, self._deadline)
                 try:
                     await self._referee.hear_login(seconds)
                 except Gone as gone:
@@ -103,7 +103,7 @@ class _Trial:
             return "Check the command, and the host and port that it connects to."
         return "Put {host} and {port} in the command, or name its hard-coded port with --port."
 
-    def _judge(self, mistake: Mistake | None, ending: Ending) -> Mistake | None:
+    def _judge(self, mistake: Mistake | None, ending: ExitReport) -> Mistake | None:
         if ending.status:
             if mistake is None:
                 hint = f"It failed on the last result lines or on KONIEC. {FEWER_PLAYERS}"

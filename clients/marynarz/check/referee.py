@@ -3,7 +3,7 @@
 import asyncio
 
 from clients.marynarz.check.scenarios import FEWER_PLAYERS, LOSS_LIMIT, Packets, Scenario
-from clients.marynarz.programs.talk import Talk, shown
+from clients.marynarz.programs.bot_connection import BotConnection, shown
 from proto.wire import marynarz as wire
 
 _OPPONENTS = ("Żaneta", "s123456")
@@ -20,9 +20,9 @@ class Gone(Mistake):
 
 
 class Referee:
-    def __init__(self, scenario: Scenario, talk: Talk, deadline: float) -> None:
+    def __init__(self, scenario: Scenario, connection: BotConnection, deadline: float) -> None:
         """`deadline` is the time for an answer. A longer one makes the referee more patient too."""
-        self._scenario, self.talk, self._deadline = scenario, talk, deadline
+        self._scenario, self.connection, self._deadline = scenario, connection, deadline
         self._long_wait = deadline / 3
         self._thinking = deadline / 12
         """For a client to show what it makes of something new, before the next line hides it."""
@@ -44,7 +44,7 @@ class Referee:
         return self.is_client_out or len(self._losses) == 1
 
     async def hear_login(self, seconds: float) -> None:
-        self.talk.say(wire.WITAM)
+        self.connection.say(wire.WITAM)
         line = await self._expect("LOGIN", seconds, "After WITAM send LOGIN, a name and a newline.")
         if not (login := wire.read_login(line)):
             raise Mistake(
@@ -120,22 +120,22 @@ class Referee:
 
     async def _send(self, line: bytes, *, is_last: bool = False) -> None:
         """`is_last` means that the client is to act on this line."""
-        self.talk.note(line)
+        self.connection.note(line)
         if self._scenario.packets is Packets.JOINED:
             self._unsent += line
             return
         if self._scenario.packets is Packets.SPLIT:
             # The cut moves from round to round, and in KONIEC it parts the two bytes of Ż.
             cut = line.find(b"\xbb") if b"\xbb" in line else 1 + self.answers % (len(line) - 1)
-            self.talk.write(line[:cut])
+            self.connection.write(line[:cut])
             await self._silence(self._scenario.pause)
             line = line[cut:]
-        self.talk.write(line)
+        self.connection.write(line)
         if not is_last:
             await self._silence(self._scenario.pause)
 
     def _flush(self) -> None:
-        self.talk.write(self._unsent)
+        self.connection.write(self._unsent)
         self._unsent = b""
 
     async def _silence(self, seconds: float) -> None:
@@ -152,8 +152,8 @@ class Referee:
         try:
             return await self._read(seconds, hint)
         except TimeoutError:
-            if unfinished := self.talk.unfinished:
-                self.talk.transcript.append(f">> {shown(unfinished)}")
+            if unfinished := self.connection.unfinished:
+                self.connection.transcript.append(f">> {shown(unfinished)}")
                 raise Mistake(
                     f'sent "{shown(unfinished)}" with no newline', "End each line with \\n."
                 ) from None
@@ -162,9 +162,9 @@ class Referee:
     async def _read(self, seconds: float, hint: str) -> bytes:
         self._flush()
         async with asyncio.timeout(seconds):
-            line = await self.talk.read()
+            line = await self.connection.read()
         if line is not None:
             return line
-        if self.talk.has_flooded:
+        if self.connection.has_flooded:
             raise Mistake("flooded the server with over 1 MiB")
         raise Gone("closed the connection before KONIEC", hint)

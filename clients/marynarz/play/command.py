@@ -9,8 +9,8 @@ from click.core import ParameterSource
 
 from clients.marynarz import options, strategies
 from clients.marynarz.play import screen
-from clients.marynarz.play.person import AtTerminal, Left, OnPipe, is_ready
-from clients.marynarz.seat import NoServer, Seat
+from clients.marynarz.play.human_player import AtTerminal, Left, OnPipe, is_ready
+from clients.marynarz.server_connection import NoServer, ServerConnection
 from clients.marynarz.view import View
 from proto import settings
 
@@ -34,20 +34,20 @@ def play(context: click.Context, host: str, port: int, login: str, bots: bool) -
     is_terminal = sys.stdin.isatty() and sys.stdout.isatty()
 
     async def sit_down(port: int) -> None:
-        seat = await Seat.take(host, port, login, View())
-        filling = asyncio.create_task(_fill_seats(host, port, seat.view)) if bots else None
+        server = await ServerConnection.take(host, port, login, View())
+        filling = asyncio.create_task(_fill_seats(host, port, server.view)) if bots else None
         try:
-            await (AtTerminal(seat, configured) if is_terminal else OnPipe(seat)).play()
+            await (AtTerminal(server, configured) if is_terminal else OnPipe(server)).play()
         except Left:
             click.echo("You left the table.")
             return
         finally:
-            seat.leave()
+            server.leave()
             if filling:
                 filling.cancel()
-        if not seat.view.ranking:
-            raise click.ClickException(screen.outcome(seat.view))
-        click.echo(screen.outcome(seat.view))
+        if not server.view.ranking:
+            raise click.ClickException(screen.outcome(server.view))
+        click.echo(screen.outcome(server.view))
 
     click.echo(screen.rules(configured))
     if bots and is_terminal and not is_ready():
@@ -70,4 +70,6 @@ async def _fill_seats(host: str, port: int, view: View) -> None:
         for login, strategy in _BOTS.items():
             await asyncio.sleep(_SEATING_SECONDS)
             if not view.has_started:
-                bots.create_task((await Seat.take(host, port, login, View())).play(strategy))
+                bots.create_task(
+                    (await ServerConnection.take(host, port, login, View())).play(strategy)
+                )

@@ -16,14 +16,14 @@ from typing import Self
 import click
 
 from clients.marynarz.options import LOOPBACK
-from clients.marynarz.programs import keeper
+from clients.marynarz.programs import bot_supervisor
+from clients.marynarz.programs.bot_connection import BotConnection
 from clients.marynarz.programs.roster import Entry
-from clients.marynarz.programs.talk import Talk
 from proto.text.controls import printable
 
 
 @dataclass(frozen=True)
-class Ending:
+class ExitReport:
     status: int | None
     """None if it had to be killed."""
     left_children: bool
@@ -52,12 +52,12 @@ class Program:
     """One run of a bot."""
 
     def __init__(self, process: Process, listener: socket.socket, done: Callable[[], None]) -> None:
-        self._keeper, self._listener, self._done = process, listener, done
-        self._talks: list[Talk] = []
+        self._supervisor, self._listener, self._done = process, listener, done
+        self._connections: list[BotConnection] = []
         self._news, self._paused, self._ended = asyncio.Event(), asyncio.Event(), asyncio.Event()
-        self._report = asyncio.create_task(self._hear_keeper())
+        self._report = asyncio.create_task(self._hear_supervisor())
 
-    async def connection(self) -> Talk | None:
+    async def connection(self) -> BotConnection | None:
         """Its next connection, or None if it has ended without one."""
         loop = asyncio.get_running_loop()
         while not (accepted := _accept(self._listener)):
@@ -69,43 +69,47 @@ class Program:
                 await self._news.wait()
             finally:
                 loop.remove_reader(self._listener)
-        self._talks.append(Talk(*await asyncio.open_connection(sock=accepted)))
-        return self._talks[-1]
+        self._connections.append(BotConnection(*await asyncio.open_connection(sock=accepted)))
+        return self._connections[-1]
 
     async def pause(self) -> None:
-        self.order(keeper.PAUSE)
+        self.order(bot_supervisor.PAUSE)
         await self._paused.wait()
 
     def resume(self) -> None:
         if self._paused.is_set():
-            self.order(keeper.RESUME)
+            self.order(bot_supervisor.RESUME)
 
     def order(self, line: bytes) -> None:
-        if self._keeper.stdin and not self._keeper.stdin.is_closing():
-            self._keeper.stdin.write(line)
+        if self._supervisor.stdin and not self._supervisor.stdin.is_closing():
+            self._supervisor.stdin.write(line)
 
-    async def stop(self, grace: float) -> Ending:
+    async def stop(self, grace: float) -> ExitReport:
         """Gives it `grace` seconds to end by itself."""
         with suppress(TimeoutError):
             await asyncio.wait_for(self._ended.wait(), grace)
-        self.order(keeper.STOP)
+        self.order(bot_supervisor.STOP)
         ending = await self._report
-        for talk in self._talks:
-            talk.close()
+        for connection in self._connections:
+            connection.close()
         self._done()
         return ending
 
-    async def _hear_keeper(self) -> Ending:
-        assert self._keeper.stdout
+    async def _hear_supervisor(self) -> ExitReport:
+        assert self._supervisor.stdout
         while True:
-            line = await self._keeper.stdout.readline()
+            line = await self._supervisor.stdout.readline()
             self._paused.set()
-            if line in (keeper.PAUSE, keeper.RESUME):
+            if line in (bot_supervisor.PAUSE, bot_supervisor.RESUME):
                 continue
             self._ended.set()
             self._news.set()
-            if line != keeper.ENDED:
-                return Ending(*json.loads(line)) if line else Ending(-signal.SIGKILL, False, "")
+            if line != bot_supervisor.ENDED:
+                return (
+                    ExitReport(*json.loads(line))
+                    if line
+                    else ExitReport(-signal.SIGKILL, False, "")
+                )
 
 
 class Launcher:
@@ -115,7 +119,7 @@ class Launcher:
         self.start_seconds = start_seconds
         """How long a bot may take to connect and log in."""
         self._fixed = _listen(fixed_port) if fixed_port else None
-        self._keepers: list[Process] = []
+        self._supervisors: list[Process] = []
         self._idle: list[Process] = []
 
     @property
@@ -127,14 +131,14 @@ class Launcher:
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        for process in self._keepers:
+        for process in self._supervisors:
             assert process.stdin
             process.stdin.close()
-        for process in self._keepers:
+        for process in self._supervisors:
             await process.wait()
 
     async def start(self, entry: Entry, seed: int) -> Program:
-        process = self._idle.pop() if self._idle else await self._new_keeper()
+        process = self._idle.pop() if self._idle else await self._new_supervisor()
         listener = self._fixed or _listen(0)
         while stale := _accept(listener):
             stale.close()
@@ -150,15 +154,15 @@ class Launcher:
         program.order(json.dumps([command, str(entry.folder)]).encode() + b"\n")
         return program
 
-    async def _new_keeper(self) -> Process:
-        # In a session of its own, so that Ctrl-C reaches only us and the keeper can clear up.
+    async def _new_supervisor(self) -> Process:
+        # In a session of its own, so that Ctrl-C reaches only us and the supervisor can clear up.
         process = await asyncio.create_subprocess_exec(
-            *(sys.executable, "-I", "-S", keeper.__file__),
+            *(sys.executable, "-I", "-S", bot_supervisor.__file__),
             stdin=PIPE,
             stdout=PIPE,
             start_new_session=True,
         )
-        self._keepers.append(process)
+        self._supervisors.append(process)
         return process
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import click
 
-from clients.tawerna.copies import manifest, sqlite
+from clients.tawerna.backup import manifest, sqlite
 from clients.tawerna.remote import running_server
 from proto import settings
 from proto.errors import ConfigError
@@ -40,7 +40,7 @@ def backup(target: Path, stopped: bool) -> None:
         refuse_newer(configured.data)
     with _filling(target) as draft:
         if configured.database_url:
-            from clients.tawerna.copies import postgres
+            from clients.tawerna.backup import postgres
 
             postgres.snapshot(configured, draft)
         else:
@@ -103,7 +103,7 @@ def _install(draft: Path, configured: Settings) -> None:
         sqlite.bring_up_to_date(file)
         sqlite.forget_processes(file)
     if configured.database_url:
-        from clients.tawerna.copies import postgres
+        from clients.tawerna.backup import postgres
 
         postgres.load(configured, draft)
         for file in sqlite.files(draft):

@@ -11,7 +11,7 @@ import click
 from clients.jamy import options
 from clients.jamy.channel import COMMAND, Channel, Key, Program
 from clients.jamy.screens import Interface, show
-from clients.tawerna.jamy import orders
+from clients.tawerna.jamy import admin_commands
 from clients.tawerna.launch import PrivateServer
 from clients.tawerna.remote import NoAnswer, Remote
 from gateway.banner import reachable_host
@@ -23,7 +23,9 @@ from proto.messages.base import Event
 from proto.transport.bus import Subscription
 
 _NEWS_EVERY = 0.1
-_SHORTCUTS = tuple((order.name.capitalize(), order.name) for order in (*orders.LISTS, orders.HELP))
+_SHORTCUTS = tuple(
+    (each.name.capitalize(), each.name) for each in (*admin_commands.LISTS, admin_commands.HELP)
+)
 _OPTIONS = {"TAWERNA_MUD_PORT": "--port", "TAWERNA_HOST": "--host", "TAWERNA_DATA": "--data"}
 """The server's advice names variables, and here options take their place."""
 
@@ -97,11 +99,11 @@ def _obey(typed: str | Key, remote: Remote, channel: Channel) -> bool:
         return True
     try:
         if typed.strip():
-            order, argument = orders.understand(typed)
-            if order is orders.END:
+            chosen, argument = admin_commands.understand(typed)
+            if chosen is admin_commands.END:
                 channel.say("Zamykam serwer. Postacie graczy zostają zachowane.")
                 return False
-            channel.say("\n".join(order.run(remote, argument)))
+            channel.say("\n".join(chosen.run(remote, argument)))
     except (NoAnswer, Refusal) as failure:
         channel.say(str(failure))
     channel.updates.put(COMMAND)

@@ -1,6 +1,6 @@
 """`jamy_single`: the real game for one player, in one process with no sockets.
 
-The server's service, its telnet terminal and the client's listener are joined by plain calls.
+The server's service, its telnet terminal and the client's decoder are joined by plain calls.
 """
 
 import os
@@ -13,7 +13,7 @@ import click
 
 from clients.jamy import options
 from clients.jamy.channel import PLAYER_SHORTCUTS, Channel, Key, Program
-from clients.jamy.listener import NAME_PROMPT, Listener
+from clients.jamy.decoder import NAME_PROMPT, Decoder
 from clients.jamy.screens import Interface, show
 from gateway.doors.mud.refusals import REFUSALS
 from gateway.doors.mud.terminal import Terminal
@@ -69,7 +69,7 @@ def _play(configured: settings.Settings, planned: Plan, channel: Channel) -> Non
 class _Game:
     def __init__(self, world: Embedded, channel: Channel) -> None:
         self._world, self._channel = world, channel
-        self._listener = Listener(channel.updates.put)
+        self._decoder = Decoder(channel.updates.put)
         self._unheard = bytearray()
         self._terminal = Terminal(self._unheard.extend)
         self._typed: deque[str] = deque()
@@ -95,7 +95,7 @@ class _Game:
     def _deliver(self) -> bool:
         """Shows what the terminal has written. False once the game is over."""
         while self._unheard:
-            answers = self._listener.feed(bytes(self._unheard))
+            answers = self._decoder.feed(bytes(self._unheard))
             self._unheard.clear()
             if answers:
                 self._terminal.feed(answers)

@@ -9,9 +9,9 @@ from aiohttp.http import HttpProcessingError
 
 from gateway import listeners
 from gateway.doors import Door, tcp
-from gateway.doors.web import about, api, health, pages, sockets
-from gateway.doors.web.guard import Guard
+from gateway.doors.web import about, api, health, pages, websocket_routes
 from gateway.doors.web.http_connection import HttpConnection
+from gateway.doors.web.origin_guard import OriginGuard
 from gateway.limits import Addresses
 from gateway.state import Gateway
 from proto.settings import DEFAULT_PORTS
@@ -25,10 +25,10 @@ def _is_our_fault(record: logging.LogRecord) -> bool:
 
 async def _open(gateway: Gateway, listener: socket.socket) -> object:
     logging.getLogger("aiohttp.server").addFilter(_is_our_fault)
-    guard = Guard(gateway.settings, is_loopback=listeners.is_loopback(listener))
+    guard = OriginGuard(gateway.settings, is_loopback=listeners.is_loopback(listener))
     app = web.Application(middlewares=[guard.middleware()])
     app.on_response_prepare.append(pages.add_safety_headers)
-    for part in (about, api, health, sockets):
+    for part in (about, api, health, websocket_routes):
         app.add_routes(part.routes(gateway))
     app.add_routes(pages.routes())
     runner = web.AppRunner(app)

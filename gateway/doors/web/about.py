@@ -3,7 +3,7 @@
 from aiohttp import web
 
 from gateway import doors
-from gateway.doors.web.guard import KNOCK
+from gateway.doors.web.origin_guard import KNOCK
 from gateway.state import Gateway
 
 

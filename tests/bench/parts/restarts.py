@@ -13,7 +13,7 @@ from tests.bench.peers.evennia import GREETING, NAME, PLAYERS, Evennia
 from tests.support.programs import PATIENCE
 from tests.support.traffic.crowd import Crowd, crowded_server
 from tests.support.traffic.load import together
-from tests.support.traffic.wire import Wire, expect_equal
+from tests.support.traffic.tcp_client import Wire, expect_equal
 
 _TYPING_EVERY = 0.02
 _FEELS_THE_LOSS = {

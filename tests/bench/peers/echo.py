@@ -6,7 +6,7 @@ from time import perf_counter
 from tests.bench.peers import echo_server, relay_server
 from tests.bench.peers.program import Program
 from tests.support.traffic.load import Load
-from tests.support.traffic.wire import expect_equal
+from tests.support.traffic.tcp_client import expect_equal
 
 
 class Echo(Program):

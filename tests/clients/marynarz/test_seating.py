@@ -1,7 +1,7 @@
 import asyncio
 
-from clients.marynarz.arena.chairs import Chair
-from clients.marynarz.arena.seating import Usher
+from clients.marynarz.arena.participants import Participant
+from clients.marynarz.arena.seating import Seater
 from clients.marynarz.programs.roster import Entry
 
 
@@ -20,13 +20,13 @@ def test_logins_that_change_places_are_seated_again():
                 player.close()
 
     async def first_lines():
-        chairs = [Chair(Entry(login, "./bot"), seed=0) for login in "abc"]
-        for chair in chairs:
-            chair.login = chair.entry.name
+        participants = [Participant(Entry(login, "./bot"), seed=0) for login in "abc"]
+        for participant in participants:
+            participant.login = participant.entry.name
         async with await asyncio.start_server(
             seat_the_first_table_backwards, "127.0.0.1"
         ) as server:
-            seats = await Usher(server.sockets[0].getsockname()[1]).seat(chairs)
+            seats = await Seater(server.sockets[0].getsockname()[1]).seat(participants)
             lines = [await seat.hear() for seat in seats]
             for seat in seats:
                 seat.leave()

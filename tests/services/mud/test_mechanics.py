@@ -169,7 +169,7 @@ def test_dexterity_sets_the_wait_after_an_action(tmp_path, race, way, wait):
     assert ala.does("powiedz hej", "pomoc", "opisz mnie")
     assert ala.does("idz do izby") == ""
     game.wait(wait - 0.01)
-    assert ala.visit.is_busy
+    assert ala.router.is_busy
     game.wait(0.02)
     assert ala.hears().startswith("Izba\n")
 

@@ -39,7 +39,7 @@ def test_nothing_faults_and_no_ring_is_doubled_or_lost(tmp_path, seed):
             game.service.restart()
         elif luck < 0.02 or not heroes[name].is_connected:
             heroes[name] = game.join(name)
-        elif heroes[name].visit.is_busy:
+        elif heroes[name].router.is_busy:
             game.wait(0.1)
         elif heroes[name].prompt == mud.RACE_PROMPT:
             heroes[name].does("elf")

@@ -11,7 +11,7 @@ import chess
 
 from tests.support.traffic.accounts import PASSWORD
 from tests.support.traffic.load import Load
-from tests.support.traffic.wire import Wire, expect, expect_equal
+from tests.support.traffic.tcp_client import Wire, expect, expect_equal
 
 _PLIES = 80
 _DIFFERENT_GAMES = 200

@@ -9,7 +9,7 @@ from time import perf_counter
 
 from tests.support.traffic.accounts import PASSWORD
 from tests.support.traffic.load import Load, together
-from tests.support.traffic.wire import Wrong, expect, expect_equal
+from tests.support.traffic.tcp_client import Wrong, expect, expect_equal
 
 _STREAM = (
     b"<?xml version='1.0'?><stream:stream to='localhost' version='1.0' xmlns='jabber:client'"

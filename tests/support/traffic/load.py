@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 from time import perf_counter
 
 from tests.support.programs import PATIENCE
-from tests.support.traffic.wire import Wire, Wrong
+from tests.support.traffic.tcp_client import Wire, Wrong
 
 _OPENING_AT_ONCE = 50
 

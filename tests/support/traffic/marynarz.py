@@ -4,7 +4,7 @@ from random import Random
 from time import perf_counter
 
 from tests.support.traffic.load import Load
-from tests.support.traffic.wire import expect, expect_equal
+from tests.support.traffic.tcp_client import expect, expect_equal
 
 _LOSS_LIMIT = 10
 

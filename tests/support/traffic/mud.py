@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from tests.support.traffic.accounts import PASSWORD
 from tests.support.traffic.load import Load
-from tests.support.traffic.wire import Wire, expect, expect_equal
+from tests.support.traffic.tcp_client import Wire, expect, expect_equal
 from tests.support.traffic.world import DESCRIPTION, THINGS
 
 PROMPT = b"> "

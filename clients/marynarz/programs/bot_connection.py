@@ -11,7 +11,7 @@ _MOST_NOTED = 2000
 _LONGEST_SHOWN = 100
 
 
-class Talk:
+class BotConnection:
     def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         self._reader, self._writer = reader, writer
         self._lines = LineReader()

@@ -6,7 +6,7 @@ import ssl
 from typing import Self
 
 from clients.szachy.address import Address
-from clients.szachy.errors import Trouble
+from clients.szachy.errors import ClientError
 from proto.errors import Refusal
 from proto.wire.documents import DocumentReader, Stray, Value, element
 from proto.wire.xml import Element
@@ -15,7 +15,7 @@ _PATIENCE = 6
 _LARGEST_ANSWER = 8 * 1024 * 1024
 
 
-class Wire:
+class Connection:
     def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         self._reader, self._writer = reader, writer
         self._documents = DocumentReader()
@@ -23,18 +23,18 @@ class Wire:
 
     @classmethod
     async def open(cls, address: Address) -> Self:
-        """Returns after the server's welcome, or raises a `Trouble` that explains its absence."""
-        wire = None
+        """Returns after the server's welcome, or raises a `ClientError` that gives the cause."""
+        connection = None
         try:
             async with asyncio.timeout(_PATIENCE):
-                wire = cls(*await asyncio.open_connection(*address[:2], ssl=address.tls))
-                if (await wire.receive()).tag == "welcome":
-                    return wire
+                connection = cls(*await asyncio.open_connection(*address[:2], ssl=address.tls))
+                if (await connection.receive()).tag == "welcome":
+                    return connection
         except (OSError, UnicodeError) as error:
-            if wire is None:
-                raise Trouble(_explain(address, error)) from None
-        wire.close()
-        raise Trouble(
+            if connection is None:
+                raise ClientError(_explain(address, error)) from None
+        connection.close()
+        raise ClientError(
             f"Something listens at {address}, but it does not greet like a chess server. "
             "Check the port, and whether it needs --tls."
         )

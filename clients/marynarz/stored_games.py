@@ -12,8 +12,8 @@ from typing import Any
 import click
 
 from clients.marynarz import options, view
-from clients.marynarz.seat import NoServer
-from clients.marynarz.tables import show, table
+from clients.marynarz.server_connection import NoServer
+from clients.marynarz.terminal_tables import show, table
 from proto.messages.marynarz import Leader, Player, Replay, Round, Summary
 from proto.text.controls import printable
 from proto.wire.marynarz import MOST_ERRORS

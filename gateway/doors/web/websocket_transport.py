@@ -1,4 +1,4 @@
-"""A WebSocket dressed as a socket, so that a door's own session runs over it, limits and all."""
+"""An asyncio transport over a WebSocket, so that a door's session runs on it with its limits."""
 
 import asyncio
 from collections import deque
@@ -13,7 +13,7 @@ _Bytes = bytes | bytearray | memoryview
 _HIGH_WATER = 64 * 1024
 
 
-class Bridge(asyncio.Transport):
+class WebSocketTransport(asyncio.Transport):
     """Each incoming message is one `data_received`; each piece written is one outgoing message."""
 
     def __init__(

@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 from aiohttp import WSMsgType, web
 from aiohttp.test_utils import TestClient, TestServer
 
-from gateway.doors.web.bridge import Bridge
+from gateway.doors.web.websocket_transport import WebSocketTransport
 
 
 class Recorder(asyncio.Protocol):
@@ -42,7 +42,9 @@ async def bridged():
     async def serve(request):
         socket = web.WebSocketResponse(compress=False)
         await socket.prepare(request)
-        await Bridge(request, request.transport, socket, WSMsgType.BINARY).carry(session)
+        await WebSocketTransport(request, request.transport, socket, WSMsgType.BINARY).carry(
+            session
+        )
         return socket
 
     app = web.Application()

@@ -1,7 +1,7 @@
 """One bot's part in one game.
 
-A program never reaches the server itself. It logs in to its chair, which knows whose it is, logs
-in for it when its turn comes to be seated, and from then on passes the lines both ways.
+A program never reaches the server itself. Its participant is a proxy: it takes the program's login,
+logs in to the server when its table is seated, and then relays the lines both ways.
 """
 
 import asyncio
@@ -9,10 +9,10 @@ from contextlib import suppress
 from random import Random
 from typing import NamedTuple, Self
 
-from clients.marynarz.programs.launcher import Ending, Launcher, Program
+from clients.marynarz.programs.bot_connection import BotConnection, shown
+from clients.marynarz.programs.launcher import ExitReport, Launcher, Program
 from clients.marynarz.programs.roster import Entry
-from clients.marynarz.programs.talk import Talk, shown
-from clients.marynarz.seat import Seat
+from clients.marynarz.server_connection import ServerConnection
 from clients.marynarz.strategies import Strategy
 from clients.marynarz.view import View
 from proto.wire import marynarz as wire
@@ -28,8 +28,8 @@ class Fault(NamedTuple):
     detail: str
 
 
-class Chair:
-    """As it stands, that of a bot which did not come: it leaves when first asked."""
+class Participant:
+    """The base class stands in for a bot that never connected: it leaves when first asked."""
 
     def __init__(self, entry: Entry, seed: int, *faults: Fault) -> None:
         self.entry, self.seed = entry, seed
@@ -39,28 +39,28 @@ class Chair:
         self.faults = list(faults)
         self.log: list[str] = []
 
-    async def play(self, seat: Seat) -> None:
-        while await seat.hear() not in (wire.TWOJ_RUCH, b""):
+    async def play(self, server: ServerConnection) -> None:
+        while await server.hear() not in (wire.TWOJ_RUCH, b""):
             pass
-        seat.leave()
+        server.leave()
 
 
-class StrategyChair(Chair):
+class StrategyParticipant(Participant):
     def __init__(self, entry: Entry, seed: int, strategy: Strategy) -> None:
         super().__init__(entry, seed)
         self._strategy = strategy
 
-    async def play(self, seat: Seat) -> None:
-        await seat.play(self._strategy)
+    async def play(self, server: ServerConnection) -> None:
+        await server.play(self._strategy)
 
 
-class ProgramChair(Chair):
+class ProgramParticipant(Participant):
     _program: Program
 
     def __init__(self, entry: Entry, seed: int, launcher: Launcher) -> None:
         super().__init__(entry, seed)
         self._launcher = launcher
-        self._talk: Talk | None = None
+        self._connection: BotConnection | None = None
         self._unanswered: asyncio.Queue[bytes] = asyncio.Queue(_MOST_UNANSWERED)
         self._first_bad_line: bytes | None = None
         self._has_flooded = self._has_gone = False
@@ -72,60 +72,62 @@ class ProgramChair(Chair):
             async with asyncio.timeout(self._launcher.start_seconds):
                 # Some clients try the port once before they connect for good.
                 while not (self.login or self._has_flooded):
-                    if not (talk := await self._program.connection()):
+                    if not (connection := await self._program.connection()):
                         break
-                    self._talk = talk
-                    await self._hear_login(talk)
+                    self._connection = connection
+                    await self._hear_login(connection)
         if not self.login:
             await self._stop(grace=0, was_thrown_out=True)
         elif self._launcher.has_fixed_port:
             await self._program.pause()  # or it could connect again, as the next bot
         return self
 
-    async def play(self, seat: Seat) -> None:
-        if not self.login or not self._talk:
-            await super().play(seat)
+    async def play(self, server: ServerConnection) -> None:
+        if not self.login or not self._connection:
+            await super().play(server)
             return
         self._program.resume()
-        passing = asyncio.create_task(self._pass_on(self._talk, seat))
-        while line := await seat.hear():
-            self._talk.say(line)
+        passing = asyncio.create_task(self._pass_on(self._connection, server))
+        while line := await server.hear():
+            self._connection.say(line)
             if line in (wire.OK, wire.ERROR):
                 self._note_reply(self._unanswered.get_nowait(), line)
-            self._leave_if_gone(seat)
+            self._leave_if_gone(server)
         passing.cancel()
-        seat.leave()
-        self._has_flooded |= self.view.errors_in_a_row > wire.MOST_ERRORS or self._talk.has_flooded
+        server.leave()
+        self._has_flooded |= (
+            self.view.errors_in_a_row > wire.MOST_ERRORS or self._connection.has_flooded
+        )
         is_stuck = self._has_flooded or (self.view.is_asked and not self._has_gone)
         if not is_stuck:
-            self._talk.close()
+            self._connection.close()
         await self._stop(grace=0 if is_stuck else _EXIT_SECONDS, was_thrown_out=self.view.is_asked)
 
-    async def _hear_login(self, talk: Talk) -> None:
-        talk.say(wire.WITAM)
+    async def _hear_login(self, connection: BotConnection) -> None:
+        connection.say(wire.WITAM)
         for _ in range(wire.MOST_ERRORS + 1):
-            if (line := await talk.read()) is None:
-                self._has_flooded = talk.has_flooded
+            if (line := await connection.read()) is None:
+                self._has_flooded = connection.has_flooded
                 return
             self.login = wire.read_login(line)
             reply = wire.OK if self.login else wire.ERROR
-            talk.say(reply)
+            connection.say(reply)
             self._note_reply(line, reply)
             if self.login:
                 return
         self._has_flooded = True
 
-    async def _pass_on(self, talk: Talk, seat: Seat) -> None:
-        while (line := await talk.read()) is not None:
+    async def _pass_on(self, connection: BotConnection, server: ServerConnection) -> None:
+        while (line := await connection.read()) is not None:
             await self._unanswered.put(line)
-            seat.send(line + b"\n")
+            server.send(line + b"\n")
         self._has_gone = True
-        self._leave_if_gone(seat)
+        self._leave_if_gone(server)
 
-    def _leave_if_gone(self, seat: Seat) -> None:
+    def _leave_if_gone(self, server: ServerConnection) -> None:
         """Only when an answer is due, so that a crash does the same on every run."""
         if self._has_gone and self.view.is_asked and self._unanswered.empty():
-            seat.leave()
+            server.leave()
 
     def _note_reply(self, line: bytes, reply: bytes) -> None:
         if reply == wire.ERROR and self._first_bad_line is None:
@@ -133,7 +135,11 @@ class ProgramChair(Chair):
 
     async def _stop(self, grace: float, *, was_thrown_out: bool) -> None:
         ending = await self._program.stop(grace)
-        self.log = [*(self._talk.transcript if self._talk else ()), "", f"It {ending.describe()}."]
+        self.log = [
+            *(self._connection.transcript if self._connection else ()),
+            "",
+            f"It {ending.describe()}.",
+        ]
         self.log += ending.last_words(40)
         bad_line = shown(self._first_bad_line or b"")
         if self._has_flooded:
@@ -145,16 +151,16 @@ class ProgramChair(Chair):
         if ending.left_children:
             self.faults.append(Fault("left-processes", "left child processes, which were killed"))
 
-    def _why_thrown_out(self, ending: Ending) -> Fault:
+    def _why_thrown_out(self, ending: ExitReport) -> Fault:
         when = f"in round {len(self.view.rounds) + 1}" if self.login else "before logging in"
         if ending.status:
             return Fault("crash", f"{ending.describe()} {when}: {ending.complaint()}".rstrip(": "))
-        if not self._talk:
+        if not self._connection:
             is_lost = not (self.entry.is_told_the_port or self._launcher.has_fixed_port)
             hint = "; its command has no {port}, so add one or use --port" if is_lost else ""
             return Fault(ABSENT, f"never connected, and {ending.describe()}{hint}")
-        if self._talk.has_closed:
+        if self._connection.has_closed:
             return Fault("disconnect", f"closed the connection {when}")
-        if unfinished := self._talk.unfinished:
+        if unfinished := self._connection.unfinished:
             return Fault("timeout", f'sent "{shown(unfinished)}" with no newline {when}')
         return Fault("timeout", f"fell silent {when}")

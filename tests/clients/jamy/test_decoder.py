@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from clients.jamy.channel import COMMAND, Life, Line, Place, Prompt
-from clients.jamy.listener import Listener
+from clients.jamy.decoder import Decoder
 from clients.jamy.screens.colours import Span, spans
 from proto.wire.telnet import ECHO, EOR_MARK, IAC, WILL, WONT, gmcp
 
@@ -25,11 +25,11 @@ SESSION = b"".join(
 @given(st.lists(st.integers(0, len(SESSION)), max_size=12))
 def test_a_session_means_the_same_however_it_is_split(cuts):
     updates = []
-    listener = Listener(updates.append)
+    decoder = Decoder(updates.append)
     edges = [0, *sorted(cuts), len(SESSION)]
 
     for start, end in pairwise(edges):
-        listener.feed(SESSION[start:end])
+        decoder.feed(SESSION[start:end])
 
     assert updates == [
         Line("Witaj!"),

@@ -1,4 +1,4 @@
-"""A person in a seat: at a terminal, or behind a pipe."""
+"""A human player: at a terminal, or behind a pipe."""
 
 import asyncio
 import os
@@ -14,7 +14,7 @@ import click
 from rich.live import Live
 
 from clients.marynarz.play import screen
-from clients.marynarz.seat import Seat
+from clients.marynarz.server_connection import ServerConnection
 from proto.settings import Settings
 from proto.wire import marynarz as wire
 
@@ -49,8 +49,8 @@ def is_ready() -> bool:
 
 
 class AtTerminal:
-    def __init__(self, seat: Seat, settings: Settings) -> None:
-        self._seat, self._settings = seat, settings
+    def __init__(self, server: ServerConnection, settings: Settings) -> None:
+        self._server, self._settings = server, settings
         self._deadline: float | None = None
         self._has_left = False
 
@@ -60,13 +60,13 @@ class AtTerminal:
             while not listening.done():
                 await asyncio.wait([listening], timeout=_FRAME)
                 left = self._deadline and max(0.0, self._deadline - time.monotonic())
-                live.update(screen.draw(self._seat.view, self._settings, left), refresh=True)
+                live.update(screen.draw(self._server.view, self._settings, left), refresh=True)
         await listening
         if self._has_left:
             raise Left
 
     async def _listen(self) -> None:
-        while line := await self._seat.hear():
+        while line := await self._server.hear():
             if line == wire.TWOJ_RUCH:
                 self._deadline = time.monotonic() + self._settings.marynarz_timeout
 
@@ -74,10 +74,10 @@ class AtTerminal:
         key = _next_key()
         if key in _LEAVE_KEYS:
             self._has_left = True
-            self._seat.leave()
+            self._server.leave()
         elif key.isdigit() and self._deadline:
             self._deadline = None
-            self._seat.answer(int(key) or 10)
+            self._server.answer(int(key) or 10)
 
     @contextmanager
     def _keys(self) -> Iterator[None]:
@@ -93,16 +93,16 @@ class AtTerminal:
 class OnPipe:
     """Takes one line of input for each prompt, and prints plain lines."""
 
-    def __init__(self, seat: Seat) -> None:
-        self._seat = seat
+    def __init__(self, server: ServerConnection) -> None:
+        self._server = server
         self._wanted = threading.Semaphore(0)
         self._has_left = False
 
     async def play(self) -> None:
-        view, told = self._seat.view, 0
+        view, told = self._server.view, 0
         loop = asyncio.get_running_loop()
         threading.Thread(target=self._read, args=(loop,), daemon=True).start()
-        while line := await self._seat.hear():
+        while line := await self._server.hear():
             if line == wire.TWOJ_RUCH:
                 click.echo(f"Your number? ({screen.names(view)[view.starter]} to start)")
                 self._wanted.release()
@@ -120,12 +120,12 @@ class OnPipe:
 
     def _take(self, line: bytes) -> None:
         if line.strip() == b"0":
-            self._seat.answer(10)
+            self._server.answer(10)
         elif number := wire.read_number(line):
-            self._seat.answer(number)
+            self._server.answer(number)
         elif line[:1] in _LEAVE_KEYS:
             self._has_left = True
-            self._seat.leave()
+            self._server.leave()
         else:
             click.echo("Give a number from 1 to 10.")
             self._wanted.release()

@@ -1,12 +1,12 @@
 import pytest
 
-from gateway.doors.web.guard import Guard
+from gateway.doors.web.origin_guard import OriginGuard
 from proto import settings
 
 
 def guard(*, is_loopback=True, **variables):
     given = {f"TAWERNA_{name.upper()}": value for name, value in variables.items()}
-    return Guard(settings.load(given), is_loopback=is_loopback)
+    return OriginGuard(settings.load(given), is_loopback=is_loopback)
 
 
 @pytest.mark.parametrize(

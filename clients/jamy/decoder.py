@@ -10,7 +10,7 @@ NAME_PROMPT = "Imię: "
 _LONGEST_LINE = 1 << 20
 
 
-class Listener:
+class Decoder:
     def __init__(self, show: Callable[[Update], None]) -> None:
         self._show = show
         self._telnet = Telnet(ours=(TERMINAL_TYPE,), theirs=(ECHO, EOR, GMCP))

@@ -9,7 +9,7 @@ from tests.support.programs import eventually
 _BREATH = 0.01
 
 
-class Routines:
+class BackgroundPlayers:
     """Calls each step with 1, 2, 3… in a thread of its own. A step that fails, fails the test."""
 
     def __init__(self, **steps):

@@ -4,19 +4,19 @@ import chess
 
 from clients.szachy import drawing
 from clients.szachy.audit import Audit
-from clients.szachy.errors import Trouble
+from clients.szachy.errors import ClientError
 from clients.szachy.game import Game
 from clients.szachy.profile import Profile
 from clients.szachy.screen import Screen
-from clients.szachy.visit import Visit
+from clients.szachy.session import Session
 from proto.chess import notation
 from proto.chess.signatures import Signature, signed_bytes
 from proto.wire.xml import Element
 
 
-class Table:
-    def __init__(self, game: Game, visit: Visit, profile: Profile, screen: Screen) -> None:
-        self.game, self.visit, self._profile, self._screen = game, visit, profile, screen
+class GameController:
+    def __init__(self, game: Game, session: Session, profile: Profile, screen: Screen) -> None:
+        self.game, self.session, self._profile, self._screen = game, session, profile, screen
         self.bottom = self.side is not chess.BLACK
         self.row: int | None = None
         """The row of the history that is being looked at."""
@@ -27,7 +27,7 @@ class Table:
     @property
     def side(self) -> chess.Color | None:
         """None for a watcher."""
-        return self.game.side_of(self.visit.login.name)
+        return self.game.side_of(self.session.login.name)
 
     @property
     def is_playing(self) -> bool:
@@ -35,12 +35,12 @@ class Table:
 
     @property
     def state(self) -> str:
-        return drawing.state(self.game, self.visit.login.name)
+        return drawing.state(self.game, self.session.login.name)
 
     def show(self, row: int | None = None) -> None:
         board = self.game.board if row is None else self.game.before_row(row)
         if board is None:
-            raise Trouble(f"The history has no row {row}.")
+            raise ClientError(f"The history has no row {row}.")
         self.row = row
         self._screen.board(self.game, board, self.bottom)
         if row is None:
@@ -50,21 +50,21 @@ class Table:
 
     def play(self, text: str) -> None:
         if self.row is not None:
-            raise Trouble("You are looking at an earlier position. Type `board` to come back.")
+            raise ClientError("You are looking at an earlier position. Type `board` to come back.")
         if self.side is None:
-            raise Trouble("You are only watching this game.")
+            raise ClientError("You are only watching this game.")
         if self.game.ending or self.side != self.game.board.turn:
-            raise Trouble(f"It is not your turn. {self.state}")
+            raise ClientError(f"It is not your turn. {self.state}")
         self._unanswered = len(self.game.moves) + 1, notation.read(self.game.board, text)
         self._is_sent = False
-        if not self.visit.is_connected:
-            raise Trouble("The move will be sent when the connection is back.")
+        if not self.session.is_connected:
+            raise ClientError("The move will be sent when the connection is back.")
         self._send_move()
 
     def reconnected(self) -> None:
         self._is_sent = False  # it may have been lost with the old connection
         if not self.game.ending:
-            self.visit.send("watch", game=self.game.id)  # it may have ended meanwhile
+            self.session.send("watch", game=self.game.id)  # it may have ended meanwhile
 
     def resume(self, game: Game) -> None:
         """Takes the game as the server has it, and catches up on what a break has cost."""
@@ -85,7 +85,7 @@ class Table:
         key, sig = document.get("key"), document.get("sig", "")
         fault = self._audit.fault(player, signed, Signature(key, sig) if key else None)
         if key and key == self._audit.keys.get(player):
-            is_known = self._profile.meet_key(f"{player}@{self.visit.address}", key)
+            is_known = self._profile.meet_key(f"{player}@{self.session.address}", key)
             if not (is_known or fault):
                 fault = f"is signed with a different key than {player} had before"
         if fault:
@@ -99,7 +99,7 @@ class Table:
 
     def _request_unaudited(self) -> None:
         if self._audit.plies < len(self.game.moves):
-            self.visit.send("history", game=self.game.id, format="plies", after=self._audit.plies)
+            self.session.send("history", game=self.game.id, format="plies", after=self._audit.plies)
 
     def _send_move(self) -> None:
         if self._unanswered is None or self._is_sent or self.game.ending:
@@ -108,5 +108,5 @@ class Table:
         if ply == len(self.game.moves) + 1:
             signed = signed_bytes(self.game.id, ply, self.game.board.fen(), move.uci())
             key, sig = self._profile.sign(signed) if self._profile.signs else (None, None)
-            self.visit.send("move", move.uci(), game=self.game.id, ply=ply, key=key, sig=sig)
+            self.session.send("move", move.uci(), game=self.game.id, ply=ply, key=key, sig=sig)
             self._is_sent = True

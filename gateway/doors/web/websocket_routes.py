@@ -7,7 +7,7 @@ from functools import partial
 from aiohttp import WSMsgType, web
 
 from gateway import doors
-from gateway.doors.web.bridge import Bridge
+from gateway.doors.web.websocket_transport import WebSocketTransport
 from gateway.state import Gateway
 
 _LARGEST_MESSAGE = 272 * 1024
@@ -35,5 +35,5 @@ async def _serve(
     await socket.prepare(request)
     if wire := request.transport:
         frames = WSMsgType.BINARY if door in _BINARY else WSMsgType.TEXT
-        await Bridge(request, wire, socket, frames).carry(session())
+        await WebSocketTransport(request, wire, socket, frames).carry(session())
     return socket

@@ -15,7 +15,7 @@ _MOST_CHASES = 10
 
 
 @dataclass(frozen=True)
-class Order:
+class AdminCommand:
     name: str
     meaning: str
     run: Callable[[Remote, str], list[str]]
@@ -26,24 +26,24 @@ class Order:
         return f"{self.name} postać" if self.takes_character else self.name
 
 
-def understand(line: str) -> tuple[Order, str]:
+def understand(line: str) -> tuple[AdminCommand, str]:
     """The command and its argument. Only a harmless command may be abbreviated."""
     typed, _, argument = " ".join(printable(line).split()).partition(" ")
     word = plain(typed)
-    fitting = [order for order in ORDERS if plain(order.name).startswith(word)]
-    order = HELP if word in ("help", "?") else fitting[0] if len(fitting) == 1 else None
-    if order is None:
-        names = ", ".join(order.name for order in fitting or ORDERS)
+    fitting = [command for command in COMMANDS if plain(command.name).startswith(word)]
+    command = HELP if word in ("help", "?") else fitting[0] if len(fitting) == 1 else None
+    if command is None:
+        names = ", ".join(command.name for command in fitting or COMMANDS)
         raise Refusal("unknown", f"Nie znam polecenia „{typed}”. Do wyboru: {names}.")
-    if order in (END, KILL) and word != order.name:
-        raise Refusal("abbreviated", f"To polecenie trzeba wpisać w całości: {order.usage}.")
-    if order is not HELP and order.takes_character != bool(argument):
-        raise Refusal("usage", f"Napisz: {order.usage}.")
-    return order, argument
+    if command in (END, KILL) and word != command.name:
+        raise Refusal("abbreviated", f"To polecenie trzeba wpisać w całości: {command.usage}.")
+    if command is not HELP and command.takes_character != bool(argument):
+        raise Refusal("usage", f"Napisz: {command.usage}.")
+    return command, argument
 
 
 def help_lines() -> list[str]:
-    return [f"{order.usage:<14}{order.meaning}" for order in ORDERS]
+    return [f"{command.usage:<14}{command.meaning}" for command in COMMANDS]
 
 
 def _shut(remote: Remote, _: str) -> list[str]:
@@ -83,11 +83,11 @@ def _kill(remote: Remote, name: str) -> list[str]:
     raise Refusal("moved", "Ta postać wciąż się wymyka. Spróbuj jeszcze raz.")
 
 
-HELP = Order("pomoc", "pokazuje tę listę", lambda *_: help_lines())
-END = Order("koniec", "łagodnie zamyka grę; postacie graczy zostają zachowane", _shut)
-KILL = Order("zabij", "zabija gracza albo stworzenie", _kill, takes_character=True)
+HELP = AdminCommand("pomoc", "pokazuje tę listę", lambda *_: help_lines())
+END = AdminCommand("koniec", "łagodnie zamyka grę; postacie graczy zostają zachowane", _shut)
+KILL = AdminCommand("zabij", "zabija gracza albo stworzenie", _kill, takes_character=True)
 LISTS = tuple(
-    Order(title.lower(), meaning, partial(_census, title))
+    AdminCommand(title.lower(), meaning, partial(_census, title))
     for title, meaning in (
         ("Gracze", "wymienia graczy obecnych w świecie"),
         ("Stworzenia", "wymienia postacie sterowane przez komputer"),
@@ -95,10 +95,12 @@ LISTS = tuple(
         ("Przedmioty", "wymienia przedmioty leżące na ziemi"),
     )
 )
-ORDERS = (
+COMMANDS = (
     HELP,
     END,
     *LISTS,
-    Order("opisz", "dokładnie opisuje gracza albo stworzenie", _describe, takes_character=True),
+    AdminCommand(
+        "opisz", "dokładnie opisuje gracza albo stworzenie", _describe, takes_character=True
+    ),
     KILL,
 )

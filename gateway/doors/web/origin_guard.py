@@ -18,7 +18,7 @@ _LOCAL_NAME = re.compile(r"[\w-]+(\.([\w-]+\.)*(local|lan|home|internal|localdom
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 
 
-class Guard:
+class OriginGuard:
     def __init__(self, settings: Settings, *, is_loopback: bool) -> None:
         self._is_loopback = is_loopback
         self._public = _address(settings.public_url)

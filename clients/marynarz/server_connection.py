@@ -22,7 +22,7 @@ class NoServer(click.ClickException):
         )
 
 
-class Seat:
+class ServerConnection:
     def __init__(self, view: View, reader: asyncio.StreamReader, writer: asyncio.StreamWriter):
         self.view, self._reader, self._writer = view, reader, writer
         self._peeked = b""
@@ -38,14 +38,14 @@ class Seat:
     @classmethod
     async def take(cls, host: str, port: int, login: str, view: View) -> Self:
         """Returns once the server has accepted the login."""
-        seat = await cls.connect(host, port, view)
-        seat.send(wire.login_line(login))
+        server = await cls.connect(host, port, view)
+        server.send(wire.login_line(login))
         try:
-            await asyncio.wait_for(seat.expect(wire.WITAM), _GREETING_SECONDS)
+            await asyncio.wait_for(server.expect(wire.WITAM), _GREETING_SECONDS)
         except TimeoutError as error:
             raise NoServer(host, port, error) from None
-        await seat.expect(wire.OK)
-        return seat
+        await server.expect(wire.OK)
+        return server
 
     async def peek(self) -> bytes:
         """What `hear` will return next."""

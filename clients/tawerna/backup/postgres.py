@@ -7,7 +7,7 @@ from pathlib import Path
 
 import psycopg
 
-from clients.tawerna.copies import sqlite
+from clients.tawerna.backup import sqlite
 from proto.errors import ConfigError
 from proto.settings import Settings
 from services.runtime import postgres

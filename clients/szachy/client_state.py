@@ -1,0 +1,191 @@
+"""All that the console knows: its servers, games and invitations. It reports what it hears."""
+
+import asyncio
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from clients.szachy.address import Address
+from clients.szachy.errors import ClientError
+from clients.szachy.game import Game
+from clients.szachy.game_controller import GameController
+from clients.szachy.login import Login
+from clients.szachy.profile import Profile
+from clients.szachy.screen import Screen
+from clients.szachy.session import Session
+from proto.errors import Refusal
+from proto.wire.xml import Element
+
+
+class Invitation(NamedTuple):
+    session: Session
+    is_ours: bool
+
+
+class PendingExport(NamedTuple):
+    path: Path
+    text: str = ""
+    """The pages that have come."""
+
+
+class ClientState:
+    def __init__(self, profile: Profile, screen: Screen) -> None:
+        self.screen, self._profile = screen, profile
+        self._listening: list[asyncio.Task[None]] = []
+        self.sessions: list[Session] = []
+        """The first is home. The others are friends' applications."""
+        self.controllers: dict[str, GameController] = {}
+        self.current: GameController | None = None
+        self.invitations: dict[str, Invitation] = {}
+        self.saving: dict[tuple[str, str], PendingExport] = {}
+        """Where to write a game in a format, when the server has sent it."""
+
+    async def join(self, address: Address, login: Login) -> Session:
+        for session in self.sessions:
+            if session.address[:2] == address[:2]:
+                return session
+        login.recall(self._profile, address)
+        session = Session(address, login, self.screen)
+        await session.connect()
+        self.sessions.append(session)
+        self.screen.news(f"You are {login.name} at {address}.")
+        listening = session.run(partial(self._hear, session), partial(self._back, session))
+        self._listening.append(asyncio.create_task(listening))
+        await session.settle()
+        return session
+
+    def turn_to(self, controller: GameController) -> None:
+        self.current = controller
+        controller.show()
+
+    def _back(self, session: Session) -> None:
+        self.invitations = {
+            game: o for game, o in self.invitations.items() if o.session is not session
+        }
+        for controller in self.controllers.values():
+            if controller.session is session:
+                controller.reconnected()
+
+    def _hear(self, session: Session, document: Element) -> None:
+        try:
+            controller = self.controllers.get(document.get("game") or document.get("id", ""))
+            if controller and controller.session is not session:
+                return  # one server has no say in another's game
+            if document.tag == "game":
+                self._game(session, Game(document))
+            elif document.tag in ("move", "draw", "end") and controller:
+                self._in_game(controller, document)
+            elif document.tag == "history" and controller:
+                self._history(controller, document)
+            elif document.tag in ("invite", "decline", "cancel"):
+                self._invitation(session, document)
+            else:
+                self._report(document)
+        except (KeyError, ValueError, Refusal):
+            self.screen.warn(f"{session.address} sent a <{document.tag!s}> that makes no sense.")
+        except ClientError as error:
+            self.screen.warn(str(error))
+
+    def _game(self, session: Session, game: Game) -> None:
+        self.invitations.pop(game.id, None)
+        if controller := self.controllers.get(game.id):
+            is_news = (game.moves, game.ending) != (controller.game.moves, controller.game.ending)
+            controller.resume(game)
+            if is_news:
+                self._changed(controller)
+            return
+        controller = self.controllers[game.id] = GameController(
+            game, session, self._profile, self.screen
+        )
+        controller.resume(game)
+        self.screen.news(f"Game {game.id}: {' against '.join(game.players.values())}.")
+        self._changed(controller)
+
+    def _in_game(self, controller: GameController, document: Element) -> None:
+        if document.tag == "draw":
+            controller.game.draw_offer = sender = document.attrib["from"]
+            is_for_us = controller.is_playing and sender != controller.session.login.name
+            hint = " Type `draw` to agree." if is_for_us and controller is self.current else ""
+            self.screen.news(f"{sender} offers a draw in game {controller.game.id}.{hint}")
+        elif document.tag == "move":
+            controller.moved(document)
+            if not controller.game.board.is_game_over():  # else the `end` that follows shows it
+                self._changed(controller)
+        else:
+            controller.game.update(document)
+            self._changed(controller)
+
+    def _changed(self, controller: GameController) -> None:
+        """Never takes the player away from a game in play, or from a row of the history."""
+        current, game = self.current, controller.game
+        is_free = current is None or (controller.is_playing and not current.is_playing)
+        if is_free or (controller is current and controller.row is None):
+            self.turn_to(controller)
+        else:
+            last = f"{game.moves[-1]}. " if game.moves else ""
+            self.screen.news(
+                f"Game {game.id}: {last}{controller.state} Type `board {game.id}` to see it."
+            )
+
+    def _history(self, controller: GameController, document: Element) -> None:
+        form = document.attrib["format"]
+        if form == "plies":
+            controller.audit_page(document)
+        elif saving := self.saving.pop((controller.game.id, form), None):
+            path, text = saving.path, saving.text + (document.text or "")
+            if following := document.get("next"):
+                self.saving[controller.game.id, form] = PendingExport(path, text)
+                controller.session.send(
+                    "history", game=controller.game.id, format=form, after=following
+                )
+                return
+            try:
+                path.write_text(text, encoding="utf-8")
+            except OSError as error:
+                raise ClientError(f"Cannot write {path}: {error.strerror}.") from None
+            self.screen.news(f"Saved {path}.")
+
+    def _invitation(self, session: Session, document: Element) -> None:
+        game, sender = document.attrib["game"], document.attrib["from"]
+        if document.tag != "invite":
+            self.invitations.pop(game, None)
+            verb = "declines" if document.tag == "decline" else "withdraws"
+            self.screen.news(f"{sender} {verb} the invitation {game}.")
+            return
+        offer = self.invitations[game] = Invitation(session, sender == session.login.name)
+        if not offer.is_ours:
+            color = {"white": "black", "black": "white"}.get(document.attrib["color"], "by lot")
+            terms = f"you play {color}, clock {document.get('clock', 'none')}"
+            terms += f", from {fen}" if (fen := document.get("fen")) else ""
+            self.screen.news(
+                f"{sender} invites you to {game} ({terms}). Type `accept` or `decline`."
+            )
+        elif to := document.get("to"):
+            self.screen.news(f"You have invited {to} to {game}. Waiting for the answer.")
+        else:
+            link = f" or open {link}" if (link := document.get("link")) else ""
+            self.screen.news(f"Whoever wants to play can type `accept {game}`{link}")
+
+    def _report(self, document: Element) -> None:
+        text = document.text or ""
+        match document.tag:
+            case "error":
+                self.screen.warn(text)
+            case "message":
+                self.screen.say(f"<{document.attrib['from']}> {text}", "green")
+            case "announcement":
+                self.screen.say(f"Announcement: {text}", "bold yellow")
+            case "who":
+                names = ", ".join(player.attrib["name"] for player in document)
+                self.screen.say(f"Online ({document.attrib['count']}): {names}")
+            case "games":
+                self._list_games(document)
+
+    def _list_games(self, listing: Element) -> None:
+        player = listing.attrib["player"]
+        self.screen.say(f"The games of {player}:" if len(listing) else f"{player} has no games.")
+        for game in listing:
+            line = "  {id}  {started:.10}  {white} – {black}  ".format_map(game.attrib)
+            self.screen.say(f"{line}{game.get('result', 'in play')}")
+        if following := listing.get("next"):
+            self.screen.say(f"For older ones, type `games {player} {following}`.")
