@@ -42,11 +42,20 @@ def connect(settings: Settings) -> psycopg.Connection[Row]:
         # Its own message would quote the URL, password and all.
         raise ConfigError("TAWERNA_DATABASE_URL is not a valid postgresql:// address.") from None
     try:
-        return psycopg.connect(
-            autocommit=True, client_encoding="utf8", **{**_NOTICE_A_CUT, **given}
+        db = psycopg.connect(
+            autocommit=True, **{**_NOTICE_A_CUT, **given, "client_encoding": "utf8"}
         )
     except psycopg.Error as error:
         raise ConfigError(f"Cannot use TAWERNA_DATABASE_URL: {first_line(error)}") from None
+    if (encoding := db.info.parameter_status("server_encoding")) != "UTF8":
+        name = db.info.dbname
+        db.close()
+        raise ConfigError(
+            f"The PostgreSQL database {name} is in {encoding}, and players' text needs UTF8. Make"
+            " one with `createdb --encoding=UTF8 --locale=C --template=template0 NAME`, move any"
+            " state there with pg_dump, and name it in TAWERNA_DATABASE_URL."
+        )
+    return db
 
 
 def schema(settings: Settings, service: str) -> str:

@@ -4,8 +4,12 @@ from random import Random
 import psycopg
 import pytest
 
+from proto import settings
+from proto.errors import ConfigError
+from services.runtime import stores
 from services.runtime.database import StoreFailure
 from tests.support import databases
+from tests.support.programs import environment
 
 
 def connect(folder, *, postgres=True):
@@ -47,3 +51,13 @@ def test_a_stalled_writer_loses_its_locks_and_commits_nothing(tmp_path, monkeypa
         with pytest.raises(StoreFailure):
             stalled.commit()
         assert other.rows("SELECT epoch FROM t") == [(1,)]
+
+
+@pytest.mark.parametrize("encoding", ["LATIN2", "SQL_ASCII"])
+def test_a_database_that_is_not_in_utf8_is_refused(tmp_path, encoding):
+    url, name = databases.settings_for(tmp_path, postgres=True)["database_url"], encoding.lower()
+    with psycopg.connect(url, autocommit=True) as db:
+        db.execute(f"CREATE DATABASE {name} ENCODING '{encoding}' TEMPLATE template0")
+    configured = settings.load(environment(database_url=f"{url}?dbname={name}"))
+    with pytest.raises(ConfigError, match=f"{name} is in {encoding}.*createdb --encoding=UTF8"):
+        stores.connect(configured, "chess")
