@@ -11,6 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 from lxml import etree
 
 from proto.errors import Refusal
+from proto.text.controls import COMMANDS, DIRECTIONS, LINE_BREAKS
 
 Element = etree._Element
 
@@ -179,15 +180,36 @@ def parse(element: bytes) -> Element:
 
 
 _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;"} | {
-    space: f"&#{ord(space)};" for space in "\t\n\r\x85\u2028\u2029"
+    character: f"&#{ord(character)};" for character in f"\t\n\r{LINE_BREAKS}{DIRECTIONS}"
 }
-_SPECIAL = re.compile('[&<>"\x00-\x1f\x85\u2028\u2029\ud800-\udfff\ufffe\uffff]')
+_SPECIAL = re.compile(f"[{''.join(_ENTITIES)}\x00-\x1f\x7f{COMMANDS}\ud800-\udfff\ufffe\uffff]")
+_COMMAND = re.compile(f"[{COMMANDS}]")
+_REFERENCE = re.compile(r"<!\[CDATA\[.*?]]>|&#(?:x0*([0-9a-fA-F]+)|0*([0-9]+));", re.DOTALL)
+_REPLACEMENT = "\ufffd"
 
 
 def escape(text: str) -> str:
-    """Fit for text or a double-quoted attribute, on one line. What XML cannot hold is left out."""
+    """Fit for text or a double-quoted attribute, as one line that is safe on a terminal.
+
+    Controls are left out. Line breaks and marks of direction become character references.
+    """
     return _SPECIAL.sub(_entity, text)
 
 
 def _entity(found: re.Match[str]) -> str:
     return _ENTITIES.get(found[0], "")
+
+
+def without_controls(markup: str) -> str:
+    """Well-formed XML, with U+FFFD for each of `COMMANDS`, written plainly or as a reference.
+
+    To leave one out could join its neighbours into markup, such as the `]]>` that ends a CDATA.
+    """
+    if not markup.isascii():
+        markup = _COMMAND.sub(_REPLACEMENT, markup)
+    return _REFERENCE.sub(_harmless, markup) if "&#" in markup else markup
+
+
+def _harmless(found: re.Match[str]) -> str:
+    code = int(found[1], 16) if found[1] else int(found[2] or 0)
+    return _REPLACEMENT if chr(code) in COMMANDS else found[0]

@@ -6,6 +6,7 @@ It takes only what is plainly well-formed. Anything else is the parser's to acce
 import re
 
 from proto.messages.chat import Stanza
+from proto.text.controls import COMMANDS
 from proto.wire.xmpp import ns
 
 _ILLEGAL = r"\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff"
@@ -15,7 +16,7 @@ _ATTRIBUTES = "|".join(
     rf"""{name}=(?({number})(?!))(?P<quote_{name}>['"])(?P<{name}>{_VALUE})(?P=quote_{name})"""
     for number, name in ((2, "type"), (4, "id"), (6, "to"))
 )
-_BODY = rf"<body>(?:[^<>&{_ILLEGAL}]++|&(?:amp|lt|gt|quot|apos);)*+</body>"
+_BODY = rf"<body>(?:[^<>&{_ILLEGAL}{COMMANDS}]++|&(?:amp|lt|gt|quot|apos);)*+</body>"
 _MESSAGE = re.compile(rf"<message(?: (?:{_ATTRIBUTES}))+>(?P<payload>{_BODY})</message>")
 _TAGS = (ns.BODY,)
 

@@ -2,7 +2,8 @@
 
 A connection holds no parser, only the bytes of an unfinished stanza. Each whole one is parsed
 once, inside the namespaces that the stream's header declared, and its children travel on as the
-bytes that the client wrote. Errors are a `Refusal` whose code is the stream error.
+bytes that the client wrote, less any control characters. Errors are a `Refusal` whose code is the
+stream error.
 """
 
 import re
@@ -147,7 +148,7 @@ class StreamReader:
             raise Refusal("too-large", "The stanza's id is too long.")
         written.pop("from", None)
         has_others = written or self._declarations or b"xmlns:" in start[0]
-        payload = piece[start.end() : piece.rfind(b"<")].decode()
+        payload = xml.without_controls(piece[start.end() : piece.rfind(b"<")].decode())
         tags = tuple([str(child.tag) for child in element])
         others = self._other_attributes(start[0].decode()) if has_others else ""
         return Stanza(kind, type, id, to, payload, tags, others)
@@ -161,7 +162,7 @@ class StreamReader:
             raise Refusal(
                 "bad-namespace-prefix", "A stanza's from, to, id and type take no prefix."
             )
-        return "".join(others.values())
+        return xml.without_controls("".join(others.values()))
 
 
 def _opening(header: Element) -> Opening:
