@@ -1,28 +1,40 @@
-"""Accepts connections on a TLS port. The loop's own server hides one until its handshake ends,
-so an address could hold any number of them."""
+"""Bounds unfinished TLS handshakes, in time and for each address, on every port."""
 
 import asyncio
 import socket
-import ssl
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import AsyncIterator, Callable
+from contextlib import ExitStack, asynccontextmanager, suppress
 
 from gateway.limits import HANDSHAKES_PER_ADDRESS, Address
 from gateway.state import Gateway
 
-_HANDSHAKE_SECONDS = 10
+HANDSHAKE_SECONDS = 10
 _PAUSE_WITHOUT_DESCRIPTORS = 0.1
 
 
+@asynccontextmanager
+async def limited_handshake(gateway: Gateway, address: Address) -> AsyncIterator[None]:
+    """Raises an `OSError` if the address has too many unfinished, or when the time is up."""
+    if gateway.settings.rate_limit and address.handshakes >= HANDSHAKES_PER_ADDRESS:
+        raise ConnectionRefusedError
+    address.handshakes += 1
+    try:
+        async with asyncio.timeout(HANDSHAKE_SECONDS):
+            yield
+    finally:
+        address.handshakes -= 1
+
+
 class Handshakes:
+    """Accepts connections on a TLS port.
+
+    The loop's own server hides a connection until its handshake ends, so it could not be counted.
+    """
+
     def __init__(
-        self,
-        gateway: Gateway,
-        listener: socket.socket,
-        context: ssl.SSLContext,
-        protocol: Callable[[], asyncio.Protocol],
+        self, gateway: Gateway, listener: socket.socket, protocol: Callable[[], asyncio.Protocol]
     ) -> None:
-        self._gateway, self._context, self._protocol = gateway, context, protocol
+        self._gateway, self._certificate, self._protocol = gateway, gateway.certificate, protocol
         self._loop = asyncio.get_running_loop()
         self._unfinished: set[asyncio.Task[None]] = set()
         listener.setblocking(False)
@@ -35,18 +47,14 @@ class Handshakes:
             except OSError:
                 await asyncio.sleep(_PAUSE_WITHOUT_DESCRIPTORS)
                 continue
-            address = self._gateway.addresses.of(host)
-            if self._gateway.settings.rate_limit and address.handshakes >= HANDSHAKES_PER_ADDRESS:
-                peer.close()
-                continue
-            address.handshakes += 1
-            task = self._loop.create_task(self._shake(peer, address))
+            task = self._loop.create_task(self._shake(peer, host))
             self._unfinished.add(task)
             task.add_done_callback(self._unfinished.discard)
 
-    async def _shake(self, peer: socket.socket, address: Address) -> None:
-        with suppress(OSError):  # the loop has closed the socket
-            await self._loop.connect_accepted_socket(
-                self._protocol, peer, ssl=self._context, ssl_handshake_timeout=_HANDSHAKE_SECONDS
-            )
-        address.handshakes -= 1
+    async def _shake(self, peer: socket.socket, host: str) -> None:
+        with suppress(OSError), ExitStack() as owned:
+            owned.enter_context(peer)
+            async with limited_handshake(self._gateway, self._gateway.addresses.of(host)):
+                context = self._certificate.context()
+                owned.pop_all()  # from here on, the loop closes the socket
+                await self._loop.connect_accepted_socket(self._protocol, peer, ssl=context)

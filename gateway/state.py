@@ -2,10 +2,12 @@
 
 import socket
 import ssl
+from functools import cached_property
 
 from gateway.bus_client import BusClient
 from gateway.limits import Addresses
 from gateway.logins import Logins
+from gateway.tls import Certificate
 from proto.settings import Settings
 
 
@@ -18,3 +20,8 @@ class Gateway:
         self.clients = bus.clients
         self.tls: dict[socket.socket, ssl.SSLContext] = {}
         """For the listeners that `TAWERNA_TLS` names."""
+
+    @cached_property
+    def certificate(self) -> Certificate:
+        """All ports share it. A door that needs it asks when it opens."""
+        return Certificate(self.settings)

@@ -2,7 +2,12 @@
 
 import fcntl
 import ipaddress
+import logging
+import math
 import ssl
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
@@ -14,29 +19,92 @@ from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
 from proto.errors import ConfigError
 from proto.settings import Settings
 
+log = logging.getLogger(__name__)
+
+_RETRY_SECONDS = 1.0
 _LIFETIME = timedelta(days=820)
 """Apple's systems refuse a certificate that is valid for over 825 days."""
 _RENEW_BEFORE = timedelta(days=30)
 _MAKER = x509.NameAttribute(NameOID.ORGANIZATION_NAME, "Tawerna")
 
 
+class Certificate:
+    """Follows its files, so that a renewal needs no restart."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._files = _files(settings)
+        self._context = server_context(settings)
+        self._loaded: object = None
+        self._refused: object = None
+        self._retry_at = -math.inf
+        self.context()
+
+    def context(self) -> ssl.SSLContext:
+        """For one handshake: the last pair that could be used."""
+        version = tuple(map(_version, self._files))
+        if version != self._loaded and (
+            version != self._refused or time.monotonic() >= self._retry_at
+        ):
+            self._reload(version)
+        return self._context
+
+    def _reload(self, version: object) -> None:
+        try:
+            # Into a new context, because a failed load leaves one with half of a pair.
+            self._context = _load(*self._files)
+        except ConfigError as error:
+            if version != self._refused:
+                log.warning("%s The previous certificate stays in use.", error)
+            # The cause may pass with no change to the files, as a lack of descriptors does.
+            self._refused, self._retry_at = version, time.monotonic() + _RETRY_SECONDS
+        else:
+            if self._loaded:
+                log.info("Loaded the renewed certificate %s.", self._files[0])
+            self._loaded = version
+
+
 def server_context(settings: Settings) -> ssl.SSLContext:
+    certificate, key = _files(settings)
+    if not settings.tls_cert:
+        with _explained(certificate, key):
+            _keep_current(certificate, key, settings.domain)
+    return _load(certificate, key)
+
+
+def _files(settings: Settings) -> tuple[Path, Path]:
+    certificate = settings.tls_cert or settings.data / "tls" / "cert.pem"
+    return certificate, settings.tls_key or certificate.with_name("key.pem")
+
+
+def _version(file: Path) -> tuple[int, ...]:
+    """Differs once the file is rewritten or replaced, or a link to it leads elsewhere."""
+    try:
+        found = file.stat()
+    except OSError:
+        return ()
+    return found.st_ino, found.st_size, found.st_ctime_ns
+
+
+def _load(certificate: Path, key: Path) -> ssl.SSLContext:
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     context.minimum_version = ssl.TLSVersion.TLSv1_2
     context.options |= ssl.OP_NO_RENEGOTIATION
-    certificate = settings.tls_cert or settings.data / "tls" / "cert.pem"
-    key = settings.tls_key or certificate.with_name("key.pem")
-    try:
-        if not settings.tls_cert:
-            _keep_current(certificate, key, settings.domain)
+    with _explained(certificate, key):
         # With no password given, OpenSSL would ask for an encrypted key's on the terminal.
         context.load_cert_chain(certificate, key, password="")
+    return context
+
+
+@contextmanager
+def _explained(certificate: Path, key: Path) -> Iterator[None]:
+    try:
+        yield
     except (ssl.SSLError, ValueError):
         cause = "they are not a matching pair of unencrypted PEM files"
     except OSError as error:
         cause = str(error.strerror)
     else:
-        return context
+        return
     raise ConfigError(f"Cannot use the certificate {certificate} with the key {key}: {cause}.")
 
 

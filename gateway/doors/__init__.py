@@ -36,8 +36,8 @@ def tcp(
 
     async def open_door(gateway: Gateway, listener: socket.socket) -> object:
         protocol = partial(session, gateway)
-        if context := gateway.tls.get(listener):
-            return Handshakes(gateway, listener, context, protocol)
+        if listener in gateway.tls:
+            return Handshakes(gateway, listener, protocol)
         loop = asyncio.get_running_loop()
         return await loop.create_server(protocol, sock=listener, backlog=BACKLOG)
 

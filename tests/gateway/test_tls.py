@@ -1,3 +1,4 @@
+import shutil
 import ssl
 from contextlib import suppress
 
@@ -55,3 +56,25 @@ def test_a_wrong_certificate_is_explained(tmp_path):
     file.write_text("hello")
     with pytest.raises(ConfigError, match="not a matching pair"):
         context(tmp_path, tls_cert=file, tls_key=file)
+
+
+def test_a_renewal_takes_effect_only_once_the_pair_is_whole(tmp_path, caplog):
+    old, new, live = (tmp_path / name for name in ("old", "new", "live"))
+    for folder in (old, new):
+        context(folder)
+    shutil.copytree(old / "tls", live)
+    files = {"tls_cert": live / "cert.pem", "tls_key": live / "key.pem"}
+    certificate = tls.Certificate(settings.load(environment(**files)))
+    renewed = (new / "tls/cert.pem").read_bytes()
+    for unusable in (renewed[:200], renewed, None):  # half-written, mismatched, missing
+        caplog.clear()
+        if unusable:
+            (live / "cert.pem").write_bytes(unusable)
+        else:
+            (live / "cert.pem").unlink()
+        for _ in range(2):
+            assert shake_hands(certificate.context(), old / "tls/cert.pem", "localhost")
+        assert caplog.text.count("The previous certificate stays in use.") == 1
+    shutil.copytree(new / "tls", live, dirs_exist_ok=True)
+    assert shake_hands(certificate.context(), new / "tls/cert.pem", "localhost")
+    assert certificate.context() is certificate.context()

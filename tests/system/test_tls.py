@@ -1,5 +1,6 @@
 """`TAWERNA_TLS` puts the web, chess and MUD ports under the server's certificate."""
 
+import shutil
 import socket
 import ssl
 from contextlib import ExitStack
@@ -7,15 +8,18 @@ from urllib.request import urlopen
 
 import pytest
 
+from gateway import tls
 from gateway.limits import HANDSHAKES_PER_ADDRESS
+from proto import settings
+from tests.support import xmpp
 from tests.support.peer import Peer
-from tests.support.programs import PATIENCE
+from tests.support.programs import PATIENCE, environment
 from tests.support.server import Server
 
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("tls"), "chess", "mud", "web", tls=1) as running:
+    with Server(tmp_path_factory.mktemp("tls"), "chess", "mud", "web", "xmpp", tls=1) as running:
         running.trust = ssl.create_default_context(cafile=running.data / "tls" / "cert.pem")
         yield running
 
@@ -69,3 +73,48 @@ def test_one_address_cannot_hold_any_number_of_unfinished_handshakes(server):
             server.trust.wrap_socket(connect("127.0.0.2"), server_hostname="localhost")
         with server.trust.wrap_socket(connect("127.0.0.1"), server_hostname="localhost") as other:
             assert other.recv(1)
+
+
+def before_handshake(server, door, source=None):
+    peer = Peer(server.ports[door], source=source)
+    if door == "xmpp":
+        peer.sends_bytes((xmpp.HEADER + xmpp.STARTTLS).encode())
+        peer.until(b"<proceed")
+        peer.until(b">")
+    return peer
+
+
+def test_starttls_counts_among_the_unfinished_handshakes(server):
+    with ExitStack() as opened:
+        for _ in range(HANDSHAKES_PER_ADDRESS):
+            opened.enter_context(before_handshake(server, "xmpp", "127.0.0.3"))
+        for door in ("xmpp", "chess"):
+            peer = opened.enter_context(before_handshake(server, door, "127.0.0.3"))
+            with pytest.raises((ssl.SSLEOFError, ConnectionError)):
+                server.trust.wrap_socket(peer.socket, server_hostname="localhost")
+
+
+@pytest.mark.long
+def test_an_unfinished_handshake_is_closed_on_every_port(server):
+    with ExitStack() as opened:
+        peers = []
+        for door in server.ports:
+            for start in (b"", b"  ", b"\x16\x03\x01"):
+                peers.append(opened.enter_context(before_handshake(server, door)))
+                peers[-1].sends_bytes(start)
+        for peer in peers:
+            peer.socket.settimeout(30)  # under the event loop's own limit, and the time to log in
+            assert peer.rest() == b""
+
+
+def test_every_port_takes_up_a_renewed_certificate(server, tmp_path):
+    with before_handshake(server, "chess") as early:
+        early.socket = server.trust.wrap_socket(early.socket, server_hostname="localhost")
+        tls.server_context(settings.load(environment(data=tmp_path)))
+        shutil.copytree(tmp_path / "tls", server.data / "tls", dirs_exist_ok=True)
+        server.trust = ssl.create_default_context(cafile=tmp_path / "tls" / "cert.pem")
+        for door in server.ports:
+            with before_handshake(server, door) as peer:
+                server.trust.wrap_socket(peer.socket, server_hostname="localhost").close()
+        early.sends('<guest name="ala"/>')
+        early.until(b"<ok")

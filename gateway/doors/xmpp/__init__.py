@@ -2,7 +2,6 @@
 
 import socket
 
-from gateway import tls
 from gateway.doors import Door, tcp
 from gateway.doors.xmpp.over_tcp import TcpSession
 from gateway.doors.xmpp.over_websocket import WebSocketSession
@@ -12,8 +11,8 @@ from proto.settings import DEFAULT_PORTS
 
 
 async def _open(gateway: Gateway, listener: socket.socket) -> object:
-    context = tls.server_context(gateway.settings)
-    return await tcp(lambda shared: TcpSession(shared, context))(gateway, listener)
+    certificate = gateway.certificate
+    return await tcp(lambda shared: TcpSession(shared, certificate))(gateway, listener)
 
 
 DOOR = Door(

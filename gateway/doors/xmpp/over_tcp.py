@@ -2,12 +2,13 @@
 
 import asyncio
 import socket
-import ssl
 from collections.abc import Sequence
 
 from gateway.doors.xmpp import sasl
 from gateway.doors.xmpp.session import XmppSession
+from gateway.handshakes import limited_handshake
 from gateway.state import Gateway
+from gateway.tls import Certificate
 from proto.wire.xml import Element
 from proto.wire.xmpp import ns
 from proto.wire.xmpp.markup import element
@@ -20,9 +21,9 @@ _TLS_HANDSHAKE = b"\x16"
 class TcpSession(XmppSession):
     closing_tag = b"</stream:stream>"
 
-    def __init__(self, gateway: Gateway, tls: ssl.SSLContext) -> None:
+    def __init__(self, gateway: Gateway, certificate: Certificate) -> None:
         super().__init__(gateway, StreamReader())
-        self._tls = tls
+        self._certificate = certificate
         self._is_encrypted = self._is_handshaking = self._has_spoken = False
 
     def header(self, **attributes: str) -> str:
@@ -73,8 +74,10 @@ class TcpSession(XmppSession):
         self.transport.pause_reading()
         self._is_handshaking = True
         try:
-            await self._skip_white_space()
-            secure = await self.loop.start_tls(self.transport, self, self._tls, server_side=True)
+            async with limited_handshake(self.gateway, self.address):
+                await self._skip_white_space()
+                context = self._certificate.context()
+                secure = await self.loop.start_tls(self.transport, self, context, server_side=True)
         except OSError:
             secure = None
         if secure:
