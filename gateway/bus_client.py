@@ -1,21 +1,20 @@
 """The gateway's side of the bus, on the event loop: links, requests and its status."""
 
 import asyncio
-import secrets
 import time
 from collections.abc import Callable
 from functools import partial
 from random import Random
-from typing import cast
 
 from gateway import orders
-from proto.errors import Refusal
 from proto.messages.base import Answer, Message, Request
-from proto.messages.delivery import Ask, Packet, Refused, Reply
+from proto.messages.callers import Caller
+from proto.messages.delivery import Ask, Packet, Reply
 from proto.messages.processes import BROKER, GATEWAYS, Announce, Kick, Reached, Restart
 from proto.process.lifecycle import ANNOUNCE_EVERY, Process
 from proto.transport.bus import Bus
 from proto.transport.link import RESEND_AFTER
+from proto.transport.requests import answer_to, new_ask
 from proto.transport.uplinks import Uplinks
 
 _TICK = 0.04
@@ -25,11 +24,13 @@ _ORDERS_KEPT_FOR = 60
 
 
 class BusClient:
-    def __init__(self, process: Process, boot: int) -> None:
+    def __init__(self, process: Process, slot: int, boot: int) -> None:
         self._process = process
         self._loop = asyncio.get_running_loop()
         self.socket = Bus(process.settings, process.name)
-        self.uplinks = Uplinks(GATEWAYS + process.holder, boot, self.socket, Random(), self.wake)
+        self._slot = slot
+        name = GATEWAYS + process.holder + (f"#{slot}" if slot else "")
+        self.uplinks = Uplinks(name, boot, self.socket, Random(), self.wake)
         self.clients: set[orders.Client] = set()
         self._obeyed: dict[str, Reached] = {}
         self._timed: set[str] = set()
@@ -48,22 +49,34 @@ class BusClient:
         self._at_end_of_turn.append(callback)
         self.wake()
 
-    async def ask(self, target: str, request: Request[Answer]) -> Answer:
-        """Waits out any outage; the caller sets the time limit. Raises the service's `Refusal`."""
-        ask = Ask(self.socket.address, target, secrets.token_hex(12), request)
-        future = self._answers[ask.id] = self._loop.create_future()
+    async def ask(
+        self,
+        target: str,
+        request: Request[Answer],
+        caller: Caller | None = None,
+        seconds: float | None = None,
+    ) -> Answer:
+        """Raises the service's `Refusal`, or `TimeoutError` after `seconds`.
+
+        With no limit it waits out any outage. With no caller the gateway asks for itself.
+        """
+        async with asyncio.timeout(seconds):
+            ask = new_ask(self.socket.address, target, request, caller, seconds)
+            return answer_to(request, await self._repeat(ask))
+
+    async def _repeat(self, ask: Ask) -> Message:
+        future: asyncio.Future[Message] = self._loop.create_future()
+        self._answers[ask.id] = future
         pause = RESEND_AFTER
         try:
             while not future.done():
-                self.socket.send(target, ask)
+                self.socket.send(ask.target, ask)
                 self.wake()
                 await asyncio.wait([future], timeout=pause)
                 pause = min(2 * pause, _LONGEST_RETRY)
         finally:
             del self._answers[ask.id]
-        if isinstance(answer := future.result(), Refused):
-            raise Refusal(answer.code, answer.text)
-        return cast(Answer, answer)
+        return future.result()
 
     async def run(self) -> None:
         """Keeps the timers, until cancelled."""
@@ -76,6 +89,7 @@ class BusClient:
                 status = self._process.status(
                     self.socket.address, routes, uplinks.backlog, uplinks.handled, len(self.clients)
                 )
+                status.slot = self._slot
                 self.socket.send(BROKER, status)
             uplinks.tick(now)
             self.wake()

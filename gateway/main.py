@@ -5,11 +5,13 @@ import gc
 import logging
 import time
 from contextlib import suppress
+from itertools import count
 
 from gateway import banner, doors, listeners, tls
 from gateway.bus_client import BusClient
 from gateway.state import Gateway
 from proto.errors import Refusal
+from proto.process import folder
 from proto.process.lifecycle import Process
 
 log = logging.getLogger(__name__)
@@ -23,7 +25,7 @@ async def serve(process: Process) -> None:
     enabled = doors.enabled(settings)
     bound = {name: listeners.bind(name, settings.host, port) for name, (_, port) in enabled.items()}
     is_private = all(map(listeners.is_loopback, bound.values()))
-    bus = BusClient(process, _next_boot(process))
+    bus = BusClient(process, _claim_slot(process), _next_boot(process))
     gateway = Gateway(settings, bus)
     if secured := settings.tls_doors & bound.keys():
         context = tls.server_context(settings)
@@ -59,6 +61,15 @@ async def _say_goodbye(gateway: Gateway) -> None:
         async with asyncio.timeout(_GOODBYE_SECONDS):
             while gateway.clients:
                 await asyncio.sleep(0.02)
+
+
+def _claim_slot(process: Process) -> int:
+    """The lowest that no living gateway of this name holds. Each slot has links of its own.
+
+    So a gateway that follows a dead one replaces its links, and one beside a living one does not.
+    """
+    data = process.settings.data
+    return next(n for n in count() if folder.lock(data, f"{process.name}#{n}") is not None)
 
 
 def _next_boot(process: Process) -> int:

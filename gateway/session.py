@@ -16,7 +16,7 @@ from gateway.connection import Connection
 from gateway.state import Gateway
 from proto.errors import Refusal
 from proto.messages.base import Message
-from proto.messages.delivery import Closed
+from proto.messages.delivery import Closed, More
 from proto.transport.uplinks import Attachment
 
 log = logging.getLogger(__name__)
@@ -35,6 +35,7 @@ class Session(Connection, ABC, Generic[Item]):
         """Once logged in: an account's name, a guest's, or a Marynarz login."""
         self.is_finishing = False
         self._attachments: list[Attachment] = []
+        self._unasked_pages: list[tuple[Attachment, More]] = []
         self._holds = 0
         self._is_advancing = self._has_fed_end = self._has_left = False
         self._task: asyncio.Task[None] | None = None
@@ -74,7 +75,7 @@ class Session(Connection, ABC, Generic[Item]):
         self.finish()
 
     def drained(self) -> None:
-        """The peer, which was slow, has read what was written. Long replies go on from here."""
+        """The peer, which was slow, has read what was written."""
 
     def left(self) -> None:
         """The session is over. Cancel timers here."""
@@ -95,14 +96,18 @@ class Session(Connection, ABC, Generic[Item]):
 
         def deliver(message: Message) -> None:
             try:
-                if type(message) is not Closed:
+                if type(message) is More:
+                    self._unasked_pages.append((attachment, message))
+                    self.flush()
+                    self._ask_for_pages()
+                elif type(message) is not Closed:
                     on_message(message)
-                    return
-                self._attachments.remove(attachment)
-                if self.is_finishing:
-                    self.finish()
                 else:
-                    self.detached(attachment)
+                    self._attachments.remove(attachment)
+                    if self.is_finishing:
+                        self.finish()
+                    else:
+                        self.detached(attachment)
             except Exception as error:  # noqa: BLE001
                 self._fail(error)
 
@@ -168,7 +173,13 @@ class Session(Connection, ABC, Generic[Item]):
 
     def resume_writing(self) -> None:
         super().resume_writing()
+        self.loop.call_soon(self._ask_for_pages)
         self.loop.call_soon(self.drained)
+
+    def _ask_for_pages(self) -> None:
+        while self._unasked_pages and self.is_writable:
+            attachment, more = self._unasked_pages.pop()
+            attachment.send(more)
 
     def advance(self) -> None:
         if self._is_advancing:

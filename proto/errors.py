@@ -1,5 +1,7 @@
 """The two failures that every process knows."""
 
+from proto.text.wording import ENGLISH, Phrase
+
 EXIT_CONFIG = 78
 """EX_CONFIG from sysexits.h. The respawn parent does not retry a first start that ends so."""
 
@@ -9,9 +11,23 @@ class ConfigError(Exception):
 
 
 class Refusal(Exception):
-    """An ordinary "no", such as an illegal move. Raise it before anything has changed."""
+    """An ordinary "no", such as an illegal move. What raises it changes nothing.
 
-    def __init__(self, code: str, text: str = "") -> None:
-        super().__init__(text or code)
+    `code` is for programs. `text` is the English wording, with `{name}` for each argument, and
+    also its key in the other languages' catalogues.
+    """
+
+    def __init__(self, code: str, text: str = "", **arguments: object) -> None:
+        super().__init__(code)
         self.code = code
-        self.text = text
+        self.phrase = Phrase(text, arguments)
+
+    def __str__(self) -> str:
+        return self.text or self.code
+
+    @property
+    def text(self) -> str:
+        return self.worded(ENGLISH)
+
+    def worded(self, language: str) -> str:
+        return self.phrase.worded(language)

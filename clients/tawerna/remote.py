@@ -1,19 +1,19 @@
 """Talks to a running server over its bus, as an administrator."""
 
-import secrets
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Self, cast
+from typing import Self
 
-from proto.errors import ConfigError, Refusal
+from proto.errors import ConfigError
 from proto.messages.base import Answer, Request
-from proto.messages.delivery import Ask, Refused, Reply
+from proto.messages.delivery import Reply
 from proto.messages.processes import BROKER, ListProcesses, Processes
 from proto.process.lifecycle import ANNOUNCE_EVERY
 from proto.settings import Settings, load
 from proto.transport.bus import Bus
 from proto.transport.link import RESEND_AFTER
+from proto.transport.requests import answer_to, new_ask
 
 _HEARD_ALL_AFTER = 3 * ANNOUNCE_EVERY
 """A broker that has just started does not know every process yet."""
@@ -39,16 +39,14 @@ class Remote:
 
     def ask(self, target: str, request: Request[Answer], seconds: float = 10.0) -> Answer:
         """Raises the service's `Refusal`, or `NoAnswer`."""
-        ask = Ask(self.bus.address, target, secrets.token_hex(12), request)
+        ask = new_ask(self.bus.address, target, request, seconds=seconds)
         deadline = time.monotonic() + seconds
         while time.monotonic() < deadline + self._grace(target):
             self.bus.send(target, ask)
             self.bus.wait(RESEND_AFTER)
             for message in self.bus.receive():
                 if isinstance(message, Reply) and message.id == ask.id:
-                    if isinstance(message.answer, Refused):
-                        raise Refusal(message.answer.code, message.answer.text)
-                    return cast(Answer, message.answer)
+                    return answer_to(request, message.answer)
         if target == BROKER and self._settings.bus:
             host, port = self._settings.bus
             raise NoAnswer(

@@ -11,7 +11,7 @@ from proto.messages.delivery import Done
 SHARD = "accounts"
 
 
-@message
+@message("accounts.Admitted")
 class Admitted(Message):
     name: str
     """As it was registered, whatever case was typed."""
@@ -20,43 +20,43 @@ class Admitted(Message):
     token: str = field(repr=False)
 
 
-@message
+@message("accounts.Register")
 class Register(Order[Done]):
     name: str
     password: str = field(repr=False)
 
 
-@message
+@message("accounts.Login")
 class Login(Order[Admitted]):
     once = False  # a repeat only skips a login number, and the token must not be stored
     name: str
     password: str = field(repr=False)
 
 
-@message
+@message("accounts.Resume")
 class Resume(Order[Admitted]):
     once = False
     token: str = field(repr=False)
 
 
-@message
+@message("accounts.ScramChallenge")
 class ScramChallenge(Message):
     nonce: str
     server_first: str
 
 
-@message
+@message("accounts.ScramStart")
 class ScramStart(Query[ScramChallenge]):
     client_first: str
 
 
-@message
+@message("accounts.ScramAccepted")
 class ScramAccepted(Message):
     admitted: Admitted
     server_final: str
 
 
-@message
+@message("accounts.ScramFinish")
 class ScramFinish(Order[ScramAccepted]):
     """Repeats the start, because accounts keeps no exchange in memory."""
 
@@ -66,25 +66,25 @@ class ScramFinish(Order[ScramAccepted]):
     client_final: str = field(repr=False)
 
 
-@message
+@message("accounts.Standing")
 class Standing(Message):
     state: str
     """`free`, `account`, `reserved` or `invalid`."""
 
 
-@message
+@message("accounts.CheckName")
 class CheckName(Query[Standing]):
     name: str
 
 
-@message
+@message("accounts.Reserve")
 class Reserve(Message):
     """Posted by a shard that wants these names for itself. An existing account keeps its name."""
 
     names: tuple[str, ...]
 
 
-@message
+@message("accounts.SetPassword")
 class SetPassword(Order[Done]):
     """From the administrator. It revokes the account's tokens."""
 
@@ -92,7 +92,7 @@ class SetPassword(Order[Done]):
     password: str = field(repr=False)
 
 
-@message
+@message("accounts.SetBan")
 class SetBan(Order[Done]):
     """From the administrator. A ban revokes the account's tokens."""
 
@@ -100,44 +100,44 @@ class SetBan(Order[Done]):
     is_banned: bool
 
 
-@message
+@message("accounts.Listed")
 class Listed(Message):
     name: str
     created: float
     is_banned: bool
 
 
-@message
+@message("accounts.AccountsPage")
 class AccountsPage(Message):
     accounts: tuple[Listed, ...]
     """Empty after the last."""
 
 
-@message
+@message("accounts.ListAccounts")
 class ListAccounts(Query[AccountsPage]):
     after: str = ""
 
 
-@message
+@message("accounts.PasswordChanged")
 class PasswordChanged(Event):
     topic = "account.password"
     name: str
 
 
-@message
+@message("accounts.BanChanged")
 class BanChanged(Event):
     topic = "account.ban"
     name: str
     banned: bool
 
 
-@message
+@message("accounts.Registered")
 class Registered(Event):
     topic = "account.registered"
     name: str
 
 
-@message
+@message("accounts.LoggedIn")
 class LoggedIn(Event):
     topic = "account.login"
     name: str

@@ -4,16 +4,18 @@ A message travels as a one-entry map from its tag (`b"chess.Move"`) to its field
 tag is the only bytes key on the bus, so messages nest freely inside tuples and plain maps.
 Sequences come back as tuples.
 
-Outboxes and open connections keep packed messages across restarts. So a released message keeps
-its name and its fields' order, and a new field goes last, with a default.
+Processes of different versions talk to each other, and the store keeps packed messages. So a
+released message keeps its tag and its fields' order, and a new field goes last, with a default.
+A reader ignores the fields that it does not know.
 """
 
 import dataclasses
 import importlib
 import pkgutil
 from collections.abc import Callable
+from functools import cache, partial
 from operator import attrgetter
-from typing import Any, ClassVar, Generic, TypeVar, dataclass_transform
+from typing import Any, ClassVar, Generic, TypeVar, dataclass_transform, overload
 
 import msgpack
 
@@ -32,14 +34,14 @@ class Request(Message, Generic[Answer]):
     """Sent outside any link, and repeated until it is answered."""
 
     __slots__ = ()
+    route: ClassVar[str | None] = None
+    """Serves it at `/api/<route>`. The first segment names the shard."""
 
 
 class Query(Request[Answer]):
     """Reads, and changes nothing."""
 
     __slots__ = ()
-    route: ClassVar[str | None] = None
-    """Makes it public as `GET /api/<route>`. The first segment names the shard."""
 
 
 class Order(Request[Answer]):
@@ -57,18 +59,80 @@ class Event(Message):
     topic: ClassVar[str]
 
 
-_classes: dict[bytes, type[Message]] = {}
+class Envelope(Message):
+    """Carries another message, and stays readable when that one is `Unreadable`."""
+
+    __slots__ = ()
+
+
+@dataclasses.dataclass(slots=True)
+class Unreadable(Message):
+    """Stands for a message that is damaged, or that only another version of Tawerna knows."""
+
+    reason: str
+    packed: bytes = dataclasses.field(default=b"", repr=False)
+
+
+class UnreadableError(ValueError):
+    pass
+
+
+_decoders: dict[bytes, tuple[type[Message], int]] = {}
 _encoders: dict[type, tuple[bytes, Callable[[Any], tuple[object, ...]]]] = {}
+_untagged: set[type] = set()
+
+
+@overload
+def message(tag: str, /) -> Callable[[type[M]], type[M]]: ...
+
+
+@overload
+def message(cls: type[M], /) -> type[M]: ...
 
 
 @dataclass_transform()
-def message(cls: type[M]) -> type[M]:
-    """Makes a dataclass of `cls`, and lets it travel."""
-    made = dataclasses.dataclass(slots=True)(cls)
-    tag = f"{cls.__module__.removeprefix(_PACKAGE + '.')}.{cls.__name__}".encode()
-    _classes[tag] = made
-    _encoders[made] = tag, _getter([field.name for field in dataclasses.fields(made)])  # type: ignore[arg-type]
+def message(tag: str | type[M], /) -> type[M] | Callable[[type[M]], type[M]]:
+    """Makes a dataclass that can travel: `@message("chess.Move")`.
+
+    A bare `@message` takes the tag from the module's and the class's names, which must then never
+    change. It is kept for games that were written for release 0.1.
+    """
+    if isinstance(tag, str):
+        return partial(_declare, tag)
+    made = _declare(f"{tag.__module__.removeprefix(_PACKAGE + '.')}.{tag.__name__}", tag)
+    _untagged.add(made)
     return made
+
+
+def _declare(tag: str, cls: type[M]) -> type[M]:
+    if tag.encode() in _decoders:
+        raise TypeError(f"Two messages have the tag {tag}.")
+    made = dataclasses.dataclass(slots=True)(cls)
+    names = [field.name for field in dataclasses.fields(made)]  # type: ignore[arg-type]
+    _decoders[tag.encode()] = made, len(names)
+    _encoders[made] = tag.encode(), _getter(names)
+    return made
+
+
+def tag_of(kind: type[Message]) -> str:
+    return _encoders[kind][0].decode()
+
+
+def is_untagged(kind: type[Message]) -> bool:
+    """Whether it was declared with a bare `@message`."""
+    return kind in _untagged
+
+
+def kinds(base: type[M]) -> list[type[M]]:
+    """Every declared message that derives from `base`."""
+    _import_all()
+    return [kind for kind, _ in _decoders.values() if issubclass(kind, base)]
+
+
+@cache
+def _import_all() -> None:
+    for module in pkgutil.iter_modules(importlib.import_module(_PACKAGE).__path__):
+        importlib.import_module(f"{_PACKAGE}.{module.name}")
 
 
 def _getter(names: list[str]) -> Callable[[Any], tuple[object, ...]]:
@@ -82,25 +146,71 @@ def _encode(value: object) -> dict[bytes, tuple[object, ...]]:
     return {tag: fields(value)}
 
 
+pack: Callable[[object], bytes] = msgpack.Packer(default=_encode).pack
+"""For the main thread only: it reuses one buffer."""
+
+
 def _decode(entries: dict[Any, Any]) -> object:
     for tag in entries:
         if type(tag) is not bytes:
             break
-        if tag not in _classes:
-            importlib.import_module(f"{_PACKAGE}.{tag.decode().rpartition('.')[0]}")
-        return _classes[tag](*entries[tag])
+        kind, known = _decoders.get(tag) or _look_further(tag)
+        return kind(*entries[tag][:known])
     return entries
 
 
-pack: Callable[[object], bytes] = msgpack.Packer(default=_encode).pack
+def _look_further(tag: bytes) -> tuple[type[Message], int]:
+    _import_all()
+    if tag not in _decoders:
+        raise UnreadableError(f"{tag.decode(errors='replace')} is unknown to this version")
+    return _decoders[tag]
+
+
+def _decode_or_mark(entries: dict[Any, Any]) -> object:
+    try:
+        decoded = _decode(entries)
+    except (TypeError, ValueError) as error:
+        return Unreadable(str(error))
+    if isinstance(decoded, Message) and not isinstance(decoded, Envelope):
+        return _first_unreadable(_encoders[type(decoded)][1](decoded)) or decoded
+    return decoded
+
+
+def _first_unreadable(value: object) -> Unreadable | None:
+    if isinstance(value, dict):
+        value = tuple(value.values())
+    if isinstance(value, tuple):
+        return next(filter(None, map(_first_unreadable, value)), None)
+    return value if isinstance(value, Unreadable) else None
+
+
+def _unpack(packed: bytes, hook: Callable[[dict[Any, Any]], object]) -> Any:
+    try:
+        return msgpack.unpackb(packed, use_list=False, strict_map_key=False, object_hook=hook)
+    except (TypeError, ValueError) as error:
+        raise UnreadableError(str(error) or type(error).__name__) from None
 
 
 def unpack(packed: bytes) -> Any:
-    return msgpack.unpackb(packed, use_list=False, strict_map_key=False, object_hook=_decode)
+    """Any packed value. Raises `UnreadableError`."""
+    return _unpack(packed, _decode)
 
 
-def kinds(base: type[M]) -> list[type[M]]:
-    """Every declared message that derives from `base`."""
-    for module in pkgutil.iter_modules(importlib.import_module(_PACKAGE).__path__):
-        importlib.import_module(f"{_PACKAGE}.{module.name}")
-    return [kind for kind in _classes.values() if issubclass(kind, base)]
+def unpack_message(packed: bytes) -> Message:
+    """Never fails: it returns `Unreadable` instead."""
+    try:
+        found = _unpack(packed, _decode)
+    except UnreadableError as error:
+        # What is unknown may be only in an envelope, or in a field that is to be ignored.
+        try:
+            found = _unpack(packed, _decode_or_mark)
+        except UnreadableError:
+            found = Unreadable(str(error))
+    if isinstance(found, Unreadable):
+        return Unreadable(found.reason, packed)
+    return found if isinstance(found, Message) else Unreadable("it is not a message", packed)
+
+
+def repack(read: Message) -> bytes:
+    """Packs what `unpack_message` returned, so that a later version can try to read it."""
+    return read.packed if isinstance(read, Unreadable) else pack(read)

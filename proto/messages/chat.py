@@ -16,14 +16,14 @@ from proto.messages.delivery import Conn
 SHARD = "chat"
 
 
-@message
+@message("chat.Listen")
 class Listen(Message):
     """The hello of a plain connection. The account's offline messages follow it."""
 
     name: str
 
 
-@message
+@message("chat.Say")
 class Say(Message):
     """Has no answer unless it is refused."""
 
@@ -32,7 +32,7 @@ class Say(Message):
     text: str
 
 
-@message
+@message("chat.Said")
 class Said(Message):
     sender: str
     """The account's name as registered; `to` likewise."""
@@ -42,12 +42,7 @@ class Said(Message):
     """When an offline message was sent, as `2026-12-25T03:46:49Z`. Empty for a live one."""
 
 
-@message
-class More(Message):
-    """Ends a page of a long reply. Send it back once the peer is reading, to get the next page."""
-
-
-@message
+@message("chat.Notice")
 class Notice(Message):
     """Posted by another shard. It reaches `to`'s Jabber clients, and no plain connection."""
 
@@ -59,7 +54,7 @@ class Notice(Message):
     """Is appended to the text."""
 
 
-@message
+@message("chat.Bind")
 class Bind(Message):
     """The hello of a Jabber connection. The service answers the client's request."""
 
@@ -68,7 +63,7 @@ class Bind(Message):
     request_id: str
 
 
-@message
+@message("chat.Stanza")
 class Stanza(Message):
     """All that routing needs, so that the service parses only what it must look into.
 
@@ -89,14 +84,14 @@ class Stanza(Message):
     """Any others, such as `xml:lang` and prefix declarations, as XML with a leading space."""
 
 
-@message
+@message("chat.Deliver")
 class Deliver(Message):
     xml: bytes
     letter: int = 0
     """Set for a message that no other client gets. If this one has gone, it is `Returned`."""
 
 
-@message
+@message("chat.Returned")
 class Returned(Message):
     """A hello with nothing after it: these letters came when their reader had already gone."""
 
@@ -104,7 +99,7 @@ class Returned(Message):
     letters: tuple[int, ...]
 
 
-@message
+@message("chat.Broadcast")
 class Broadcast(Message):
     """One stanza for many. The gateway puts each recipient's `to` between the two parts."""
 
@@ -112,7 +107,7 @@ class Broadcast(Message):
     tail: bytes
 
 
-@message
+@message("chat.Resource")
 class Resource(Message):
     """What the service keeps of a connection, in place of its hello."""
 
@@ -132,33 +127,33 @@ class Resource(Message):
     """More pages of offline messages are to come."""
 
 
-@message
+@message("chat.Connected")
 class Connected(Event):
     topic = "chat.connected"
     jid: str
 
 
-@message
+@message("chat.Disconnected")
 class Disconnected(Event):
     topic = "chat.disconnected"
     jid: str
 
 
-@message
+@message("chat.RoomCreated")
 class RoomCreated(Event):
     topic = "chat.room_created"
     room: str
     by: str
 
 
-@message
+@message("chat.RoomDestroyed")
 class RoomDestroyed(Event):
     topic = "chat.room_destroyed"
     room: str
     by: str
 
 
-@message
+@message("chat.Kicked")
 class Kicked(Event):
     topic = "chat.kicked"
     room: str

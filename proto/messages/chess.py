@@ -20,7 +20,7 @@ def is_account(name: str) -> bool:
 # Between the gateway and the service.
 
 
-@message
+@message("chess.Enter")
 class Enter(Message):
     """A connection's hello."""
 
@@ -29,32 +29,25 @@ class Enter(Message):
     watching: tuple[str, ...] = ()
 
 
-@message
+@message("chess.Echo")
 class Echo(Message):
     """Comes back as `answer`, after the answers to all that was sent before it."""
 
     answer: Message
 
 
-@message
-class MoreGames(Message):
-    """Ends a page of a login's games. The gateway sends it back once the peer is reading."""
-
-    games: tuple[str, ...]
-
-
-@message
+@message("chess.Guest")
 class Guest(Message):
     name: str
     token: str = field(repr=False)
 
 
-@message
+@message("chess.NewGuest")
 class NewGuest(Query[Guest]):
     name: str
 
 
-@message
+@message("chess.ResumeGuest")
 class ResumeGuest(Query[Guest]):
     token: str = field(repr=False)
 
@@ -62,7 +55,7 @@ class ResumeGuest(Query[Guest]):
 # What players are told.
 
 
-@message
+@message("chess.Error")
 class Error(Message):
     code: str
     game: str | None
@@ -70,13 +63,13 @@ class Error(Message):
     text: str
 
 
-@message
+@message("chess.About")
 class About(Message):
     web_port: int | None
     web_url: str | None
 
 
-@message
+@message("chess.Invitation")
 class Invitation(Message):
     game: str
     sender: str
@@ -87,19 +80,19 @@ class Invitation(Message):
     link: str | None = None
 
 
-@message
+@message("chess.Declined")
 class Declined(Message):
     game: str
     sender: str
 
 
-@message
+@message("chess.Cancelled")
 class Cancelled(Message):
     game: str
     sender: str
 
 
-@message
+@message("chess.Position")
 class Position(Message):
     fen: str
     check: bool
@@ -110,7 +103,7 @@ class Position(Message):
     claim: str | None
 
 
-@message
+@message("chess.GameState")
 class GameState(Message):
     id: str
     white: str
@@ -124,7 +117,7 @@ class GameState(Message):
     text: str
 
 
-@message
+@message("chess.Moved")
 class Moved(Message):
     game: str
     sender: str
@@ -140,7 +133,7 @@ class Moved(Message):
     text: str
 
 
-@message
+@message("chess.Checked")
 class Checked(Message):
     game: str
     ply: int
@@ -151,7 +144,7 @@ class Checked(Message):
     text: str
 
 
-@message
+@message("chess.Option")
 class Option(Message):
     move: str
     source: str
@@ -159,7 +152,7 @@ class Option(Message):
     promotion: str | None
 
 
-@message
+@message("chess.Options")
 class Options(Message):
     game: str
     ply: int
@@ -167,13 +160,13 @@ class Options(Message):
     options: tuple[Option, ...]
 
 
-@message
+@message("chess.DrawOffered")
 class DrawOffered(Message):
     game: str
     sender: str
 
 
-@message
+@message("chess.Ended")
 class Ended(Message):
     game: str
     result: str
@@ -182,7 +175,7 @@ class Ended(Message):
     black_ms: int | None
 
 
-@message
+@message("chess.Ply")
 class Ply(Message):
     number: int
     move: str
@@ -195,7 +188,7 @@ class Ply(Message):
     sig: str | None
 
 
-@message
+@message("chess.Record")
 class Record(Message):
     game: str
     format: str
@@ -209,7 +202,7 @@ class Record(Message):
     plies: tuple[Ply, ...] = ()
 
 
-@message
+@message("chess.Listed")
 class Listed(Message):
     id: str
     white: str
@@ -222,26 +215,26 @@ class Listed(Message):
     reason: str | None
 
 
-@message
+@message("chess.Listing")
 class Listing(Message):
     player: str | None
     next: int | None
     games: tuple[Listed, ...]
 
 
-@message
+@message("chess.Player")
 class Player(Message):
     name: str
 
 
-@message
+@message("chess.Online")
 class Online(Message):
     count: int
     next: str | None
     players: tuple[Player, ...]
 
 
-@message
+@message("chess.Whispered")
 class Whispered(Message):
     sender: str
     to: str
@@ -251,7 +244,7 @@ class Whispered(Message):
 # What players ask.
 
 
-@message
+@message("chess.Invite")
 class Invite(Message):
     to: str | None = None
     color: str = "random"
@@ -260,22 +253,22 @@ class Invite(Message):
     sender: str | None = None
 
 
-@message
+@message("chess.Accept")
 class Accept(Message):
     game: str
 
 
-@message
+@message("chess.Decline")
 class Decline(Message):
     game: str
 
 
-@message
+@message("chess.Cancel")
 class Cancel(Message):
     game: str
 
 
-@message
+@message("chess.Move")
 class Move(Message):
     game: str
     text: str = ""
@@ -291,35 +284,35 @@ class Move(Message):
     lang: str | None = None
 
 
-@message
+@message("chess.Check")
 class Check(Move):
     pass
 
 
-@message
+@message("chess.Resign")
 class Resign(Message):
     game: str
     sender: str | None = None
 
 
-@message
+@message("chess.Draw")
 class Draw(Message):
     game: str
     sender: str | None = None
 
 
-@message
+@message("chess.Legal")
 class Legal(Message):
     game: str
     source: str | None = None
 
 
-@message
+@message("chess.Watch")
 class Watch(Message):
     game: str
 
 
-@message
+@message("chess.Whisper")
 class Whisper(Message):
     """Chat that the chat service cannot carry, as one side has no account."""
 
@@ -328,7 +321,7 @@ class Whisper(Message):
     sender: str | None = None
 
 
-@message
+@message("chess.History")
 class History(Query[Record]):
     route = "chess/history"
     game: str
@@ -336,7 +329,7 @@ class History(Query[Record]):
     after: int = 0
 
 
-@message
+@message("chess.Games")
 class Games(Query[Listing]):
     route = "chess/games"
     player: str | None = None
@@ -344,14 +337,14 @@ class Games(Query[Listing]):
     limit: int = 20
 
 
-@message
+@message("chess.Live")
 class Live(Query[Listing]):
     route = "chess/live"
     before: int | None = None
     limit: int = 20
 
 
-@message
+@message("chess.Who")
 class Who(Query[Online]):
     route = "chess/who"
     after: str = ""

@@ -3,7 +3,7 @@
 from proto.messages.base import Event, message
 
 
-@message
+@message("chess_events.GameStarted")
 class GameStarted(Event):
     topic = "chess.start"
     game: str
@@ -11,7 +11,7 @@ class GameStarted(Event):
     black: str
 
 
-@message
+@message("chess_events.MovePlayed")
 class MovePlayed(Event):
     topic = "chess.move"
     game: str
@@ -20,7 +20,7 @@ class MovePlayed(Event):
     move: str
 
 
-@message
+@message("chess_events.GameEnded")
 class GameEnded(Event):
     topic = "chess.result"
     game: str

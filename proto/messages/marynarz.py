@@ -11,7 +11,7 @@ Pairs = tuple[tuple[int, int], ...]
 # From a player.
 
 
-@message
+@message("marynarz.Join")
 class Join(Message):
     login: str
     practice: bool = False
@@ -21,24 +21,24 @@ class Join(Message):
     errors: int = 0
 
 
-@message
+@message("marynarz.Answer")
 class Answer(Message):
     number: int
 
 
-@message
+@message("marynarz.BadLine")
 class BadLine(Message):
     """It goes to the game so that its `ERROR` keeps its place among the other lines."""
 
 
-@message
+@message("marynarz.Expired")
 class Expired(Message):
     """The time for this round has passed since the gateway wrote the prompt."""
 
     round: int
 
 
-@message
+@message("marynarz.Left")
 class Left(Message):
     """The player has hung up. A connection that closes without this was cut by the server."""
 
@@ -46,30 +46,30 @@ class Left(Message):
 # To a player. `Refused` stands for `ERROR`.
 
 
-@message
+@message("marynarz.Accepted")
 class Accepted(Message):
     pass
 
 
-@message
+@message("marynarz.Seated")
 class Seated(Message):
     seat: int
 
 
-@message
+@message("marynarz.Asked")
 class Asked(Message):
     round: int
     starter: int
     seconds: float
 
 
-@message
+@message("marynarz.Played")
 class Played(Message):
     numbers: Pairs
     losses: Pairs
 
 
-@message
+@message("marynarz.Ended")
 class Ended(Message):
     logins: tuple[str, ...]
     """The winner first."""
@@ -78,7 +78,7 @@ class Ended(Message):
 # Public queries.
 
 
-@message
+@message("marynarz.Player")
 class Player(Message):
     login: str
     losses: int
@@ -89,7 +89,7 @@ class Player(Message):
     left_in_round: int | None
 
 
-@message
+@message("marynarz.Round")
 class Round(Message):
     starter: int
     numbers: tuple[int | None, ...]
@@ -98,7 +98,7 @@ class Round(Message):
     """None if only one played."""
 
 
-@message
+@message("marynarz.Summary")
 class Summary(Message):
     id: int
     started: float
@@ -113,57 +113,57 @@ class Summary(Message):
     """The server cut a player off before the game was decided, so it does not count."""
 
 
-@message
+@message("marynarz.Replay")
 class Replay(Message):
     game: Summary
     rounds: tuple[Round, ...]
 
 
-@message
+@message("marynarz.Games")
 class Games(Message):
     games: tuple[Summary, ...]
 
 
-@message
+@message("marynarz.Tables")
 class Tables(Message):
     waiting: tuple[str, ...]
     playing: int
     tables: tuple[Summary, ...]
 
 
-@message
+@message("marynarz.Leader")
 class Leader(Message):
     login: str
     games: int
     wins: int
 
 
-@message
+@message("marynarz.Leaderboard")
 class Leaderboard(Message):
     leaders: tuple[Leader, ...]
 
 
-@message
+@message("marynarz.GetLeaderboard")
 class GetLeaderboard(Query[Leaderboard]):
     route = "marynarz/leaderboard"
     limit: int = 20
     offset: int = 0
 
 
-@message
+@message("marynarz.GetGames")
 class GetGames(Query[Games]):
     route = "marynarz/games"
     limit: int = 20
     before: int | None = None
 
 
-@message
+@message("marynarz.GetReplay")
 class GetReplay(Query[Replay]):
     route = "marynarz/game"
     id: int
 
 
-@message
+@message("marynarz.GetTables")
 class GetTables(Query[Tables]):
     route = "marynarz/tables"
     limit: int = 20
@@ -173,20 +173,20 @@ class GetTables(Query[Tables]):
 # Events.
 
 
-@message
+@message("marynarz.LoggedIn")
 class LoggedIn(Event):
     topic = "marynarz.login"
     login: str
 
 
-@message
+@message("marynarz.GameStarted")
 class GameStarted(Event):
     topic = "marynarz.start"
     game: int
     logins: tuple[str, ...]
 
 
-@message
+@message("marynarz.RoundPlayed")
 class RoundPlayed(Event):
     topic = "marynarz.round"
     game: int
@@ -195,7 +195,7 @@ class RoundPlayed(Event):
     loser: int | None
 
 
-@message
+@message("marynarz.ThrownOut")
 class ThrownOut(Event):
     topic = "marynarz.thrown_out"
     game: int
@@ -203,7 +203,7 @@ class ThrownOut(Event):
     reason: str
 
 
-@message
+@message("marynarz.GameEnded")
 class GameEnded(Event):
     topic = "marynarz.result"
     game: int

@@ -20,19 +20,19 @@ Line = tuple[str, str]
 `items`, `speech`, `fight`, `harm` and `refusal`."""
 
 
-@message
+@message("mud.Whereabouts")
 class Whereabouts(Message):
     shard: str
 
 
-@message
+@message("mud.Locate")
 class Locate(Query[Whereabouts]):
     """Where to attach, for any name. Ask `ANY_ZONE`. Refusal: `closed`."""
 
     name: str
 
 
-@message
+@message("mud.Enter")
 class Enter(Message):
     """The hello. Refusals: `closed`, `superseded`, `name-taken` (by a creature)."""
 
@@ -41,12 +41,12 @@ class Enter(Message):
     """A higher number takes the character over from a lower one."""
 
 
-@message
+@message("mud.Command")
 class Command(Message):
     line: str
 
 
-@message
+@message("mud.Ready")
 class Ready(Message):
     """A command is done: its output, and the prompt for the next."""
 
@@ -54,12 +54,12 @@ class Ready(Message):
     prompt: str = COMMAND_PROMPT
 
 
-@message
+@message("mud.News")
 class News(Message):
     lines: tuple[Line, ...]
 
 
-@message
+@message("mud.Moved")
 class Moved(Message):
     """The character is now in another zone. Attach there with the same hello."""
 
@@ -68,7 +68,7 @@ class Moved(Message):
     """If not, a command in flight has not run, and is to be sent again."""
 
 
-@message
+@message("mud.Vitals")
 class Vitals(Message):
     """Sent on entering a zone, and on each change."""
 
@@ -76,7 +76,7 @@ class Vitals(Message):
     most: int
 
 
-@message
+@message("mud.Room")
 class Room(Message):
     """Sent on entering a place."""
 
@@ -86,13 +86,13 @@ class Room(Message):
     exits: tuple[str, ...]
 
 
-@message
+@message("mud.UseEncoding")
 class UseEncoding(Message):
     encoding: str
     """`utf-8`, `iso-8859-2`, `windows-1250` or `ascii`."""
 
 
-@message
+@message("mud.UseColour")
 class UseColour(Message):
     is_on: bool
 
@@ -100,7 +100,7 @@ class UseColour(Message):
 # The administrator's requests.
 
 
-@message
+@message("mud.Entry")
 class Entry(Message):
     name: str
     place: str
@@ -109,14 +109,14 @@ class Entry(Message):
     """`elf, życie 12/16` for a character; the weight and any contents for an item."""
 
 
-@message
+@message("mud.Listing")
 class Listing(Message):
     entries: tuple[Entry, ...]
     next: str
     """The `after` of the next page; empty on the last one. A page may have no entries."""
 
 
-@message
+@message("mud.Census")
 class Census(Query[Listing]):
     """Covers the whole world. Ask `ANY_ZONE`."""
 
@@ -125,14 +125,14 @@ class Census(Query[Listing]):
     after: str = ""
 
 
-@message
+@message("mud.Portrait")
 class Portrait(Message):
     id: str
     shard: str
     lines: tuple[Line, ...]
 
 
-@message
+@message("mud.Inspect")
 class Inspect(Query[Portrait]):
     """Describes a player, frozen or not, or a creature. Ask `ANY_ZONE`.
 
@@ -143,43 +143,43 @@ class Inspect(Query[Portrait]):
     """As typed: `goblina 2` will do."""
 
 
-@message
+@message("mud.Killed")
 class Killed(Message):
     name: str
 
 
-@message
+@message("mud.Kill")
 class Kill(Order[Killed]):
     """Takes a `Portrait`'s id, at its shard. On the refusal `moved`, inspect again."""
 
     id: str
 
 
-@message
+@message("mud.Shut")
 class Shut(Order[Done]):
     """Sends all players off, and admits none until the MUD is restarted. Ask `ANY_ZONE`."""
 
 
-@message
+@message("mud.Shutting")
 class Shutting(Message):
     """Posted by the zone that took `Shut` to the others."""
 
 
-@message
+@message("mud.Arrived")
 class Arrived(Event):
     topic = "mud.arrived"
     name: str
     place: str
 
 
-@message
+@message("mud.Departed")
 class Departed(Event):
     topic = "mud.departed"
     name: str
     place: str
 
 
-@message
+@message("mud.Died")
 class Died(Event):
     topic = "mud.died"
     name: str

@@ -8,7 +8,7 @@ GATEWAYS = "gateway/"
 """Starts the name of every gateway."""
 
 
-@message
+@message("processes.Status")
 class Status(Message):
     """Sent to the broker several times a second. It is also how a process claims its routes."""
 
@@ -32,6 +32,8 @@ class Status(Message):
     timings: tuple[int, ...] = ()
     """A worker's steps, or a gateway's waits for a commit, counted by `timings.BOUNDS`."""
     timings_total: float = 0.0
+    slot: int = 0
+    """Tells apart the gateways that run under one name at the same time."""
 
     @property
     def kind(self) -> str:
@@ -42,12 +44,12 @@ class Status(Message):
         return sorted(name for name in self.routes if not name.startswith(GATEWAYS))
 
 
-@message
+@message("processes.Noted")
 class Noted(Message):
     """The broker's answer to a `Status`."""
 
 
-@message
+@message("processes.Processes")
 class Processes(Message):
     statuses: tuple[Status, ...]
 
@@ -56,22 +58,22 @@ class Processes(Message):
         return sorted({shard for status in self.statuses for shard in status.shards})
 
 
-@message
+@message("processes.ListProcesses")
 class ListProcesses(Query[Processes]):
     """For the broker."""
 
 
-@message
+@message("processes.Restart")
 class Restart(Message):
     """Ends the process gently, so that its parent starts it again."""
 
 
-@message
+@message("processes.Reached")
 class Reached(Message):
     connections: int
 
 
-@message
+@message("processes.Kick")
 class Kick(Order[Reached]):
     """For a gateway: closes every connection of one player."""
 
@@ -79,14 +81,14 @@ class Kick(Order[Reached]):
     reason: str
 
 
-@message
+@message("processes.Announce")
 class Announce(Order[Reached]):
     """For a gateway."""
 
     text: str
 
 
-@message
+@message("processes.ProcessStarted")
 class ProcessStarted(Event):
     topic = "process.started"
     name: str
@@ -94,14 +96,14 @@ class ProcessStarted(Event):
     restarts: int
 
 
-@message
+@message("processes.ShardTaken")
 class ShardTaken(Event):
     topic = "shard.taken"
     shard: str
     epoch: int
 
 
-@message
+@message("processes.ShardFault")
 class ShardFault(Event):
     topic = "shard.fault"
     shard: str

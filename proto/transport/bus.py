@@ -5,22 +5,26 @@ a gateway, one process's address, `*` for every worker, or a prefix such as `mud
 under it. The bus drops what it cannot deliver at once; links and requests send again.
 """
 
+import logging
 import os
 import socket as net
 import time
 from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
-from typing import Literal, Protocol, get_args
+from functools import lru_cache
+from typing import Any, Literal, Protocol, get_args
 
 import zmq
 
 from proto.errors import ConfigError
-from proto.messages.base import Event, Message, pack, unpack
+from proto.messages.base import Event, Message, Unreadable, pack, unpack_message
 from proto.messages.delivery import Published
 from proto.process import folder
 from proto.settings import Settings
 from proto.transport import keys
+
+log = logging.getLogger(__name__)
 
 Channel = Literal["links", "publish", "events"]
 """On TCP they take three ports in a row."""
@@ -116,6 +120,19 @@ def frame(heading: str, message: Message) -> bytes:
     return b"%b\0%b" % (heading.encode(), pack(message))
 
 
+def read(packed: bytes) -> Message:
+    """The caller passes over what is `Unreadable`."""
+    if type(message := unpack_message(packed)) is Unreadable:
+        _report(message.reason)
+    return message
+
+
+@lru_cache(maxsize=100)
+def _report(reason: str) -> None:
+    """Once for each reason, because whatever is outside a link is sent again and again."""
+    log.warning("Skipped a message: %s.", reason)
+
+
 def is_readable(socket: Socket) -> bool:
     return bool(int(socket.get(EVENTS)) & READABLE)
 
@@ -138,14 +155,17 @@ class Bus:
         published = Published(self.process, self.address, number, time.time(), event)
         self._events.send(frame(event.topic, published), NOBLOCK)
 
-    def wait(self, seconds: float) -> None:
-        """Returns early when a message arrives."""
-        zmq.zmq_poll([(self._links, READABLE)], max(0, round(seconds * 1000 + 0.5)))
+    def wait(self, seconds: float, descriptor: int | None = None) -> None:
+        """Returns early when a message arrives, or when `descriptor` can be read."""
+        sources: list[tuple[Any, int]] = [(self._links, READABLE)]
+        if descriptor is not None:
+            sources.append((descriptor, READABLE))
+        zmq.zmq_poll(sources, max(0, round(seconds * 1000 + 0.5)))
 
     def receive(self) -> list[Message]:
         messages: list[Message] = []
         while len(messages) < MOST_AT_ONCE and is_readable(self._links):
-            messages.append(unpack(self._links.recv(NOBLOCK)))
+            messages.append(read(self._links.recv(NOBLOCK)))
         return messages
 
     @property
@@ -178,7 +198,8 @@ class Subscription:
         """The next event, with how many of its kind were missed just before it."""
         if not self._socket.poll(round(seconds * 1000)):
             return None
-        published: Published = unpack(self._socket.recv().partition(b"\0")[2])
+        if not isinstance(published := read(self._socket.recv().partition(b"\0")[2]), Published):
+            return None
         stream = published.address, published.event.topic
         missed = published.number - self._last.get(stream, published.number - 1) - 1
         self._last[stream] = published.number

@@ -1,19 +1,23 @@
-"""The gateway's end of its links to the shards. No I/O: the simulation runs it too."""
+"""A gateway's end of its links to the shards. No I/O: the simulation and `Embedded` run it too."""
 
+import logging
 from collections import deque
 from collections.abc import Callable
 from random import Random
 
 from proto.errors import Refusal
-from proto.messages.base import Message
-from proto.messages.delivery import Close, Closed, Conn, Heartbeat, Open, Packet
+from proto.messages.base import Message, Unreadable
+from proto.messages.delivery import Close, Closed, Conn, Heartbeat, Open, Packet, Refused
 from proto.messages.processes import EVERY_WORKER
 from proto.transport.bus import Network
 from proto.transport.link import WINDOW, Link
 
+log = logging.getLogger(__name__)
+
 HEARTBEAT_EVERY = 0.2
 MOST_BACKLOG_BYTES = 32 * 1024 * 1024
 """A shard with more than this waiting for it gets no new connections."""
+_RESET = Refusal("internal-error", "The server has lost track of this connection. Connect again.")
 
 
 class Attachment:
@@ -94,9 +98,14 @@ class Uplinks:
         if packet.boot != self.boot:
             return
         link = self._link(packet.source)
+        if incarnation := link.needed_reset(packet):
+            self._reset(link, incarnation)
         for audience, message in link.take(packet, now):
             link.received += 1
             self.handled += 1
+            if type(message) is Unreadable:
+                log.warning("Skipped a message from %s: %s.", link.peer, message.reason)
+                continue
             for conn in audience:
                 if attachment := self._attachments.get(conn):
                     if type(message) is Closed:
@@ -106,6 +115,21 @@ class Uplinks:
         waiting = self._waiting[packet.source]
         while waiting and waiting[0][0] <= link.acknowledged:
             waiting.popleft()[1]()
+
+    def _reset(self, link: Link, incarnation: int) -> None:
+        """The two ends may disagree on which connections are open, so both close them all."""
+        log.warning("The link to %s is reset, as its store has lost commits.", link.peer)
+        link.reset(incarnation, resend=False)
+        waiting, self._waiting[link.peer] = self._waiting[link.peer], deque()
+        lost = [each for each in self._attachments.values() if each.shard == link.peer]
+        for attachment in lost:
+            attachment.is_open, attachment.sent_until = False, 0
+            del self._attachments[attachment.conn]
+        for attachment in lost:
+            attachment.on_message(Refused.of(_RESET))
+            attachment.on_message(Closed())
+        for _, callback in waiting:
+            callback()
 
     def flush(self, now: float) -> None:
         for link in self._links.values():
@@ -117,14 +141,17 @@ class Uplinks:
                 self._network.send(link.peer, link.ack())
 
     def tick(self, now: float) -> None:
-        """Resends, and sends the acknowledgements that found no batch to ride on."""
         self.flush(now)
-        for link in self._links.values():
-            if link.owes_ack:
-                self._network.send(link.peer, link.ack())
+        self.acknowledge()
         if now >= self._next_heartbeat:
             self._next_heartbeat = now + HEARTBEAT_EVERY
             self._network.send(EVERY_WORKER, Heartbeat(self.name, self.boot))
+
+    def acknowledge(self) -> None:
+        """Sends the acknowledgements that found no batch to ride on."""
+        for link in self._links.values():
+            if link.owes_ack:
+                self._network.send(link.peer, link.ack())
 
     def _link(self, shard: str) -> Link:
         if shard not in self._links:

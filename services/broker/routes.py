@@ -14,7 +14,7 @@ class _Heard(NamedTuple):
 
 class Routes:
     def __init__(self) -> None:
-        self._processes: dict[tuple[str, str], _Heard] = {}
+        self._processes: dict[tuple[str, str, int], _Heard] = {}
         self._owners: dict[bytes, bytes] = {}
         self._workers: list[bytes] = []
 
@@ -23,8 +23,8 @@ class Routes:
         return [heard.status for heard in self._processes.values()]
 
     def note(self, status: Status, now: float) -> None:
-        before = self._processes.get((status.name, status.site))
-        self._processes[status.name, status.site] = _Heard(now, status)
+        key = status.name, status.site, status.slot
+        before, self._processes[key] = self._processes.get(key), _Heard(now, status)
         if not before or (before.status.address, before.status.routes) != (
             status.address,
             status.routes,

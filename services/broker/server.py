@@ -5,7 +5,7 @@ from typing import cast
 
 import zmq
 
-from proto.messages.base import pack, unpack
+from proto.messages.base import pack
 from proto.messages.delivery import Ask, Published, Reply
 from proto.messages.processes import BROKER, Noted, Processes, Restart, Status
 from proto.process.lifecycle import ANNOUNCE_EVERY, Process
@@ -71,7 +71,7 @@ class Broker:
         self._links.send(packed)
 
     def _answer(self, sender: bytes, packed: bytes) -> None:
-        match unpack(packed):
+        match bus.read(packed):
             case Status() as status:
                 self._routes.note(status, time.monotonic())
                 self._send(sender, pack(Noted()))

@@ -11,14 +11,13 @@ from proto.messages.chat import (
     Connected,
     Disconnected,
     Listen,
-    More,
     Notice,
     Resource,
     Returned,
     Say,
     Stanza,
 )
-from proto.messages.delivery import Conn, Refused
+from proto.messages.delivery import Conn, More, Refused
 from proto.settings import Settings
 from proto.text.jid import Jid
 from proto.wire.xml import escape

@@ -11,7 +11,7 @@ from proto.errors import Refusal
 from proto.messages import chess as asked
 from proto.messages.base import Message, Query
 from proto.messages.chess import REQUESTS, SHARD, Enter, Error, is_account
-from proto.messages.delivery import Conn
+from proto.messages.delivery import Conn, More
 from proto.settings import Settings
 from services.chess.arbiter import Arbiter
 from services.chess.games import Games
@@ -44,7 +44,7 @@ class Chess(Service):
         plies = 0
         for shown, game in enumerate(games):
             if plies >= _PLIES_SHOWN_AT_ONCE:
-                self.context.tell(conn, asked.MoreGames(tuple(games[shown:])))
+                self.context.tell(conn, More(tuple(games[shown:])))
                 return
             state = views.state(self._games.get(game), self.context.now)
             self.context.tell(conn, state)
@@ -59,8 +59,8 @@ class Chess(Service):
         sender = getattr(message, "sender", None)
         if sender and not self._hall.means(sender, player.name):
             raise Refusal("forged-sender", f"You are {player.name}, not {sender}.")
-        if type(message) is asked.MoreGames:
-            self._show_games(conn, [game for game in message.games if self._games.exists(game)])
+        if type(message) is More:
+            self._show_games(conn, [game for game in message.rest if self._games.exists(game)])
         elif not self._act(player, message):
             self.context.tell(conn, self._answer(conn, player, message))
 

@@ -1,18 +1,25 @@
 """All that a service sees of the world outside its shard."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from random import Random
+from typing import TypeVar, TypeVarTuple
 
+from proto import records
 from proto.messages.base import Event, Message
 from proto.messages.delivery import Closed, Conn
+from proto.records import R, Record
 from proto.settings import Settings
+from services.runtime import leases
+from services.runtime.background import Background, Task, result_of
 from services.runtime.database import Database
 from services.runtime.delivery_store import DeliveryStore
+from services.runtime.handlers import Handlers
 from services.runtime.names import Names
+from services.runtime.waiting import Waiting
 
-MOST_POSTED = 10_000
-"""Messages that may wait for another shard."""
+Arguments = TypeVarTuple("Arguments")
+Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -23,13 +30,20 @@ class Resources:
     db: Database
     names: Names
     random: Random
+    background: Background | None = None
+    """Without one, slow work runs between steps on the worker's own thread."""
 
 
 class Context:
     """Outputs are held here, and leave only after the step's commit."""
 
     def __init__(
-        self, delivery: DeliveryStore, resources: Resources, now: float, wall: float
+        self,
+        delivery: DeliveryStore,
+        waiting: Waiting,
+        resources: Resources,
+        now: float,
+        wall: float,
     ) -> None:
         self.shard = delivery.shard
         self.settings = resources.settings
@@ -39,14 +53,31 @@ class Context:
         self.now = now
         """Game time in seconds. It stands still while the shard is down or hears no gateway."""
         self.wall = wall
-        """Unix time, for dates that people read."""
+        """Unix time, for dates that people read and for alarms."""
+        self.handlers = Handlers()
+        self._delivery, self._waiting = delivery, waiting
+
+        # For the runtime.
         self.events: list[Event] = []
-        self._delivery = delivery
+        self.outputs = 0
+        """Rises with each message or event."""
+        self.tasks: list[Task] = []
+        """The finished work of the message in hand."""
+
+    # Connections.
 
     @property
     def connections(self) -> Mapping[Conn, Message]:
-        """The open connections, each with its hello."""
+        """The open connections, each with the hello that opened it."""
         return self._delivery.hellos
+
+    def save_state(self, conn: Conn, state: Record) -> None:
+        """Stores a record for as long as the connection is open, in place of its earlier one."""
+        self._delivery.save_state(conn, records.dump(state))
+
+    def saved_states(self, kind: type[R]) -> dict[Conn, R]:
+        """Reads them from the store, for the service's constructor."""
+        return {conn: records.load(kind, state) for conn, state in self._delivery.states()}
 
     def remember(self, conn: Conn, hello: Message) -> None:
         """Replaces a connection's hello, to store what lives as long as the connection."""
@@ -55,6 +86,7 @@ class Context:
     def tell(self, conn: Conn, message: Message) -> None:
         """Does nothing if the connection has closed."""
         if link := self._delivery.link_of.get(conn):
+            self.outputs += 1
             link.queue((conn,), message)
 
     def tell_all(self, conns: Iterable[Conn], message: Message) -> None:
@@ -64,19 +96,72 @@ class Context:
             if link := self._delivery.link_of.get(conn):
                 audiences.setdefault(link.peer, []).append(conn)
         for gateway, audience in audiences.items():
+            self.outputs += 1
             self._delivery.links[gateway].queue(audience, message)
 
     def close(self, conn: Conn) -> None:
         self.tell(conn, Closed())
         self._delivery.forget(conn)
+        self._waiting.clear(conn)
 
-    def post(self, shard: str, message: Message) -> bool:
-        """Sends to another shard, once and in order. False if too much already waits for it."""
+    # Other shards, and administrators.
+
+    def post(self, shard: str, message: Message) -> None:
+        """Sends to another shard, once and in order. It is stored until that shard has handled it.
+
+        A post whose handler fails is tried again later, and the ones behind it go first.
+        """
         link = self._delivery.links.get(shard) or self._delivery.start_link(shard, boot=0)
-        if link.backlog >= MOST_POSTED:
-            return False
+        self.outputs += 1
         link.queue(None, message)
-        return True
 
     def publish(self, event: Event) -> None:
+        self.outputs += 1
         self.events.append(event)
+
+    def add_shard(self, name: str) -> None:
+        """One of this service's workers takes it within a second. Posts to it wait until then."""
+        leases.add_shard(self.db, self._sibling(name))
+
+    def remove_shard(self, name: str) -> None:
+        """It closes its connections, delivers what it has sent, and stops. Its rows stay."""
+        leases.remove_shard(self.db, self._sibling(name))
+
+    def _sibling(self, name: str) -> str:
+        prefix = self.shard.partition("/")[0] + "/"
+        if not name.startswith(prefix) or name == prefix:
+            raise ValueError(f"The name of a shard of this service has the form {prefix}name.")
+        return name
+
+    # Alarms by the wall clock.
+
+    def set_alarm(self, name: str, at: float, message: Message) -> None:
+        """Has the message handled once, at that Unix time or as soon after it as the shard runs.
+
+        It replaces any alarm of the same name.
+        """
+        self.cancel_alarm(name)
+        self._waiting.add(f"alarm:{name}", "", message, at)
+
+    def cancel_alarm(self, name: str) -> None:
+        self._waiting.clear(f"alarm:{name}")
+
+    # Slow work.
+
+    def compute(self, function: Callable[[*Arguments], Result], *arguments: *Arguments) -> Result:
+        """Returns `function(*arguments)`, worked out on another thread while the shard goes on.
+
+        The handler is stopped here, changes nothing, and runs again from its start when the result
+        is ready. Later messages from the same connection or shard wait for it. So pass a plain
+        function, and values that will be equal next time and that nothing else changes. It serves
+        decorated handlers, and not `opened`, `closed` or `tick`.
+        """
+        result: Result = result_of(Task(function, arguments, reads=False), self.tasks)
+        return result
+
+    def read(
+        self, function: Callable[[Database, *Arguments], Result], *arguments: *Arguments
+    ) -> Result:
+        """As `compute`, for a long query. The function sees what is committed, and only reads."""
+        result: Result = result_of(Task(function, arguments, reads=True), self.tasks)
+        return result

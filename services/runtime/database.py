@@ -20,6 +20,9 @@ class StoreFailure(Exception):
 class Database(Protocol):
     """The first write opens a transaction, and reads see it. Only the runtime ends it."""
 
+    writes: int
+    """Rises with each statement that writes."""
+
     def execute(self, sql: str, values: Values = ()) -> int:
         """Writes, and returns the number of rows changed."""
 

@@ -3,26 +3,17 @@
 The caller owns the time, so it serves both `jamy_single` and tests that let days pass.
 """
 
-import secrets
 import time
 from collections.abc import Callable
-from typing import cast
+from random import Random
 
-from proto.errors import Refusal
-from proto.messages.base import Answer, Event, Message, Request, pack, unpack
-from proto.messages.delivery import (
-    Ask,
-    Close,
-    Closed,
-    Conn,
-    Heartbeat,
-    Open,
-    Packet,
-    Refused,
-    Reply,
-)
+from proto.messages.base import Answer, Event, Message, Request, pack, unpack_message
+from proto.messages.callers import Caller
+from proto.messages.delivery import Conn, Heartbeat, Packet, Reply
 from proto.messages.processes import GATEWAYS
 from proto.transport.link import Link
+from proto.transport.requests import answer_to, new_ask
+from proto.transport.uplinks import Attachment, Uplinks
 from services.runtime.clock import GAME_TIME_GRACE
 from services.runtime.context import Resources
 from services.runtime.service import Plan
@@ -37,10 +28,11 @@ class Embedded:
     ) -> None:
         self._plan, self._resources, self._on_event = plan, resources, on_event
         self._now, self._wall = 0.0, time.time()
-        self._boot = time.time_ns()
-        self._links: dict[str, Link] = {}
-        self._listeners: dict[Conn, Callable[[Message], None]] = {}
-        self._from_worker: list[Message] = []
+        self._uplinks = Uplinks(_GATEWAY, time.time_ns(), self, Random(), lambda: None)
+        self._attachments: dict[Conn, Attachment] = {}
+        self._posting: dict[tuple[str, str], Link] = {}
+        self._to_gateway: list[Message] = []
+        self._to_worker: list[Message] = []
         self._answers: dict[str, Message] = {}
         self.restart()
 
@@ -52,24 +44,28 @@ class Embedded:
 
     def open(self, shard: str, hello: Message, on_message: Callable[[Message], None]) -> Conn:
         """The last message that `on_message` gets is `Closed`."""
-        conn = secrets.randbits(62)
-        self._listeners[conn] = on_message
-        self.say(shard, conn, Open(hello))
-        return conn
+        attachment = self._uplinks.attach(shard, hello, on_message)
+        self._attachments[attachment.conn] = attachment
+        return attachment.conn
 
     def say(self, shard: str, conn: Conn, message: Message) -> None:
         """It is handled by the next `settle`."""
-        self._link(shard).queue(conn, message)
+        self._attachments[conn].send(message)
 
     def close(self, shard: str, conn: Conn) -> None:
-        self.say(shard, conn, Close())
+        self._attachments[conn].close()
 
-    def ask(self, shard: str, request: Request[Answer]) -> Answer:
-        ask = Ask(_GATEWAY, shard, secrets.token_hex(12), request)
+    def ask(self, shard: str, request: Request[Answer], caller: Caller | None = None) -> Answer:
+        ask = new_ask(_GATEWAY, shard, request, caller)
         self.settle(ask)
-        if isinstance(answer := self._answers.pop(ask.id), Refused):
-            raise Refusal(answer.code, answer.text)
-        return cast(Answer, answer)
+        return answer_to(request, self._answers.pop(ask.id))
+
+    def post(self, source: str, shard: str, message: Message) -> None:
+        """Plays another service's shard, which has called `context.post`."""
+        link = self._posting.setdefault((source, shard), Link(source, shard, 0))
+        link.queue(None, message)
+        link.seal()
+        self.settle(*link.due(self._now))
 
     def pass_time(self, seconds: float) -> None:
         until = self._now + seconds
@@ -81,43 +77,29 @@ class Embedded:
 
     def settle(self, *first: Message) -> None:
         """Delivers both ways until nothing is left to say."""
-        to_worker = [Heartbeat(_GATEWAY, self._boot), *first, *self._packets()]
-        while to_worker:
-            self.worker.turn(to_worker, self._now, self._wall + self._now)
-            arrived, self._from_worker = self._from_worker, []
+        self._to_worker += [Heartbeat(_GATEWAY, self._uplinks.boot), *first]
+        self._uplinks.flush(self._now)
+        while self._to_worker or self.worker.background.has_results:
+            inbox, self._to_worker = self._to_worker, []
+            self.worker.turn(inbox, self._now, self._wall + self._now)
+            arrived, self._to_gateway = self._to_gateway, []
             for message in arrived:
-                self._deliver(message)
-            to_worker = list(self._packets())
+                if isinstance(message, Reply):
+                    self._answers[message.id] = message.answer
+                elif isinstance(message, Packet):
+                    self._uplinks.receive(message, self._now)
+            self._uplinks.flush(self._now)
+            self._uplinks.acknowledge()
 
-    def _packets(self) -> list[Packet]:
-        packets = []
-        for link in self._links.values():
-            link.seal()
-            packets += link.due(self._now)
-            if link.owes_ack:
-                packets.append(link.ack())
-        return packets
-
-    def _deliver(self, message: Message) -> None:
-        if isinstance(message, Reply):
-            self._answers[message.id] = message.answer
-        elif isinstance(message, Packet) and message.boot == self._boot:
-            link = self._link(message.source)
-            for audience, said in link.take(message, self._now):
-                link.received += 1
-                for conn in audience:
-                    take = self._listeners.pop if isinstance(said, Closed) else self._listeners.get
-                    if listener := take(conn, None):
-                        listener(said)
-
-    def _link(self, shard: str) -> Link:
-        return self._links.setdefault(shard, Link(_GATEWAY, shard, self._boot))
-
-    # The worker's `Network`. What it posts to other services stays in its outbox.
+    # The `Network` of both ends. What is posted to other services stays in the outbox.
 
     def send(self, target: str, message: Message) -> None:
         if target == _GATEWAY:
-            self._from_worker.append(unpack(pack(message)))
+            self._to_gateway.append(unpack_message(pack(message)))
+        elif isinstance(message, Packet) and target.partition("/")[0] == self._plan.name:
+            self._to_worker.append(message)
+        elif isinstance(message, Packet) and (link := self._posting.get((target, message.source))):
+            link.take(message, self._now)
 
     def publish(self, event: Event) -> None:
         self._on_event(event)

@@ -14,19 +14,35 @@ LAPSE = 4.0
 BEAT_EVERY = 1.0
 LOOK_EVERY = 0.2
 
+_ADDED, _CLOSING, _REMOVED = "added", "closing", "removed"
+_DECLARE = "INSERT INTO shards VALUES (?, 0, NULL, 0) ON CONFLICT (name) DO NOTHING"
+_CHANGE = (
+    "INSERT INTO shard_changes VALUES (?, ?)"
+    " ON CONFLICT (name) DO UPDATE SET status = excluded.status"
+)
+
+
+def add_shard(db: Database, name: str) -> None:
+    db.execute(_DECLARE, (name,))
+    db.execute(_CHANGE, (name, _ADDED))
+
+
+def remove_shard(db: Database, name: str) -> None:
+    """Its row in `shards` stays, so that its epoch goes on rising if it is added again."""
+    db.execute(f"{_CHANGE} WHERE shard_changes.status <> ?", (name, _CLOSING, _REMOVED))
+
 
 class Leases:
     def __init__(self, db: Database, holder: str, shards: Sequence[str]) -> None:
         self._db, self._holder, self._shards = db, holder, shards
         self.held: dict[str, int] = {}
         """Epochs by shard."""
+        self.closing: set[str] = set()
+        """The shards that are to be removed once they are drained."""
         self._beats: dict[str, tuple[int, float]] = {}
         self._next_beat = self._next_look = float("-inf")
         db.lock()
-        db.execute_many(
-            "INSERT INTO shards VALUES (?, 0, NULL, 0) ON CONFLICT (name) DO NOTHING",
-            [(shard,) for shard in shards],
-        )
+        db.execute_many(_DECLARE, [(shard,) for shard in shards])
         # This process replaces a dead one of the same name, whose leases need not lapse first.
         for shard, (epoch, owner) in self._owners().items():
             if owner == holder:
@@ -54,9 +70,29 @@ class Leases:
         self._db.execute("DELETE FROM workers WHERE holder = ?", (self._holder,))
         self._db.commit()
 
+    def retire(self, shard: str) -> None:
+        """Ends a closing shard, unless it has been added again meanwhile."""
+        if shard in self.held:
+            self._db.execute(
+                "UPDATE shard_changes SET status = ? WHERE name = ? AND status = ?"
+                " AND EXISTS (SELECT 1 FROM shards WHERE name = ? AND epoch = ?)",
+                (_REMOVED, shard, _CLOSING, shard, self.held[shard]),
+            )
+            self._give_up(shard)
+            self._db.commit()
+
     def _owners(self) -> dict[str, tuple[int, str | None]]:
-        rows = self._db.rows("SELECT name, epoch, holder FROM shards ORDER BY name")
-        return {name: (epoch, holder) for name, epoch, holder in rows if name in self._shards}
+        """Of the shards that are to run."""
+        rows = self._db.rows(
+            "SELECT name, epoch, holder, status FROM shards"
+            " LEFT JOIN shard_changes USING (name) ORDER BY name"
+        )
+        self.closing = {name for name, _, _, status in rows if status == _CLOSING}
+        return {
+            name: (epoch, holder)
+            for name, epoch, holder, status in rows
+            if (status != _REMOVED if status else name in self._shards)
+        }
 
     def _beat(self) -> None:
         self._db.execute(
@@ -79,7 +115,11 @@ class Leases:
 
     def _balance(self, living: set[str]) -> None:
         owners = self._owners()
-        self.held = {name: epoch for name, epoch in self.held.items() if owners[name][0] == epoch}
+        self.held = {
+            name: epoch
+            for name, epoch in self.held.items()
+            if name in owners and owners[name][0] == epoch
+        }
         loads = Counter(owner for _, owner in owners.values())
         # Those who have the most keep the remainder, so that no shard moves without need.
         rank = sorted(living, key=lambda holder: (-loads[holder], holder)).index(self._holder)

@@ -5,6 +5,7 @@ import logging
 import sys
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from random import Random
 from typing import NoReturn
 
@@ -15,6 +16,7 @@ from proto.process.lifecycle import ANNOUNCE_EVERY, Process
 from proto.settings import Settings
 from proto.transport.bus import Bus
 from services.runtime import database, stores
+from services.runtime.background import ThreadedBackground
 from services.runtime.context import Resources
 from services.runtime.names import Names
 from services.runtime.service import Plan
@@ -44,16 +46,18 @@ def serve(kind: str, plan: Callable[[Settings], Plan]) -> NoReturn:
 
 def _work(own: Process, plan: Plan) -> None:
     bus = Bus(own.settings, own.name)
-    shared = resources(own.settings, plan.name)
+    background = ThreadedBackground(lambda: stores.connect(own.settings, plan.name))
+    shared = replace(resources(own.settings, plan.name), background=background)
     worker = Worker(plan, own.holder, shared, bus)
     worker.turn(_greet_broker(own, bus), time.monotonic(), time.time())
     gc.freeze()
     bus.publish(own.started())
     worker.watchdog.arm()
     try:
-        _loop(own, bus, worker)
+        _loop(own, bus, worker, background.descriptor)
     finally:
         worker.watchdog.disarm()
+        background.stop()
     if own.stopping:
         worker.leave()
     shared.db.close()
@@ -71,7 +75,7 @@ def _greet_broker(own: Process, bus: Bus) -> list[Message]:
     return []
 
 
-def _loop(own: Process, bus: Bus, worker: Worker) -> None:
+def _loop(own: Process, bus: Bus, worker: Worker, results: int) -> None:
     """Returns on a stop, or on a restart, which keeps the leases for the next start."""
     next_status, logged = 0.0, None
     level = logging.DEBUG if logs.IS_UNDER_HONCHO else logging.INFO  # the banner says enough
@@ -83,7 +87,7 @@ def _loop(own: Process, bus: Bus, worker: Worker) -> None:
                 logged = held
                 log.log(level, "%s", f"Holding {held}." if held else "Standing by.")
             bus.send(BROKER, own.status(bus.address, worker.routes, worker.backlog, worker.handled))
-        bus.wait(worker.idle_time(next_status - now))
+        bus.wait(worker.idle_time(next_status - now), results)
         messages, now, handled = bus.receive(), time.monotonic(), worker.handled
         worker.turn(messages, now, time.time())
         if worker.handled != handled:

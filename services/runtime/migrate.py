@@ -1,10 +1,15 @@
-"""Brings a database up to date from numbered SQL files: `001_name.sql`, `002_name.sql`…
+"""Brings a database up to date from numbered files: `001_name.sql`, `002_name.py`…
 
-A file holds statements that end with a semicolon at the end of a line. A released file never
-changes. The table `formats` has the number reached by the runtime's tables and by the service's.
+An SQL file holds statements that end with a semicolon at the end of a line. A Python file defines
+`migrate(db)`, for what SQL cannot do; it imports nothing from Tawerna that may change. All that
+are due run in one transaction.
+
+A released file never changes. The table `formats` has the number reached by the runtime's
+tables and by the service's.
 """
 
 import re
+import runpy
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -29,16 +34,27 @@ def migrate(db: Database, service: str, folder: Path) -> None:
         "CREATE TABLE IF NOT EXISTS formats (part TEXT PRIMARY KEY, version BIGINT NOT NULL)"
     )
     for file in _pending_in(db, service, folder):  # another worker may have been quicker
-        script = re.sub(r"--.*", "", file.read_text(encoding="utf-8"))
-        for statement in re.split(r";\s*$", script, flags=re.MULTILINE):
-            if statement.strip():
-                db.execute(statement)
+        _apply(file, db)
     db.execute_many(
         "INSERT INTO formats VALUES (?, ?)"
         " ON CONFLICT (part) DO UPDATE SET version = excluded.version",
         [(part, len(files)) for part, files in _parts(service, folder).items()],
     )
     db.commit()
+
+
+def _apply(file: Path, db: Database) -> None:
+    if file.suffix == ".py":
+        runpy.run_path(str(file))["migrate"](db)
+        return
+    script = re.sub(r"--.*", "", file.read_text(encoding="utf-8"))
+    for statement in re.split(r";\s*$", script, flags=re.MULTILINE):
+        if statement.strip():
+            db.execute(statement)
+
+
+def files_in(folder: Path) -> list[Path]:
+    return sorted([*folder.glob("*.sql"), *folder.glob("[0-9]*.py")])
 
 
 def pending(service: str, folder: Path, stored: Mapping[str, int]) -> list[Path]:
@@ -56,7 +72,7 @@ def pending(service: str, folder: Path, stored: Mapping[str, int]) -> list[Path]
 
 
 def _parts(service: str, folder: Path) -> dict[str, list[Path]]:
-    return {"runtime": sorted(_RUNTIME.glob("*.sql")), service: sorted(folder.glob("*.sql"))}
+    return {"runtime": files_in(_RUNTIME), service: files_in(folder)}
 
 
 def _pending_in(db: Database, service: str, folder: Path) -> list[Path]:

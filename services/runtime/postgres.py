@@ -89,6 +89,7 @@ class Postgres:
     def __init__(self, settings: Settings, service: str) -> None:
         self._schema = schema(settings, service)
         self._db = connect(settings)
+        self.writes = 0
         self._db.adapters.register_loader("numeric", _SumLoader)
         for kind in (int, bool):
             self._db.adapters.register_dumper(kind, Int8BinaryDumper)
@@ -112,6 +113,7 @@ class Postgres:
 
     def execute(self, sql: str, values: Values = ()) -> int:
         self._begin()
+        self.writes += 1
         return self._run(sql, values).rowcount
 
     def execute_many(self, sql: str, rows: Iterable[Values]) -> None:
@@ -130,7 +132,8 @@ class Postgres:
         return self.row(sql, (self._schema, name)) is not None
 
     def lock(self) -> None:
-        self.execute("SELECT pg_advisory_xact_lock(?)", (zlib.crc32(self._schema.encode()),))
+        self._begin()
+        self._run("SELECT pg_advisory_xact_lock(?)", (zlib.crc32(self._schema.encode()),))
 
     @property
     def has_changes(self) -> bool:

@@ -1,39 +1,45 @@
 """One shard's step: apply all that is ready, and let nothing leave before the commit."""
 
 import logging
+import math
 from collections.abc import Callable, Iterator
 from typing import Any
 
 from proto.errors import Refusal
-from proto.messages.base import Message, Order, Query
-from proto.messages.delivery import Close, Conn, Heartbeat, Open, Packet, Refused
+from proto.messages.base import Message, Order, Request
+from proto.messages.callers import Caller
+from proto.messages.delivery import Heartbeat, Packet, Refused
 from proto.messages.processes import GATEWAYS, ShardFault
 from proto.transport.bus import Network
 from proto.transport.link import RESEND_AFTER, Link
+from services.runtime.background import Background, NotReady, Task
 from services.runtime.clock import Clock, Moment
 from services.runtime.context import Context, Resources
 from services.runtime.database import StoreFailure
 from services.runtime.delivery_store import RESTORED_BOOT, DeliveryStore, LeaseLost
+from services.runtime.dispatcher import FAULT, SECOND_FAULT, Dispatcher, Stop, Undo
 from services.runtime.service import Service
+from services.runtime.waiting import Entry, Waiting
 from services.runtime.watchdog import Watchdog
 
 log = logging.getLogger(__name__)
 
-FAULT = Refusal("internal-error", "The server could not do that. Nothing has changed.")
 _SAVE_CLOCK_EVERY = 0.4
 _TRIM_EVERY = 1.0
 _PAUSE_AFTER_FAULTY_TICK = 1.0
 
-Job = tuple[Link, Conn | None, Message] | None
-"""A message from a connection or from another shard, or None for the service's alarm."""
+Job = tuple[Any, ...]
+"""A function that takes a verdict last, and its other arguments."""
 
 
 def _identity(job: Job) -> object:
     """The same after a reload, when jobs may come in another order."""
-    if job is None:
-        return "alarm"
-    link, conn, message = job
-    return link.peer, link.boot, link.received, conn, type(message)
+    match job:
+        case _, Link() as link, *_:
+            return link.peer, link.boot, link.incarnation, link.received
+        case _, Entry() as entry:
+            return entry.number
+    return job[0].__name__, *job[1:]
 
 
 class Shard:
@@ -43,6 +49,7 @@ class Shard:
         epoch: int,
         build: Callable[[Context], Service],
         resources: Resources,
+        background: Background,
         network: Network,
         watchdog: Watchdog,
         moment: Moment,
@@ -50,36 +57,48 @@ class Shard:
         self.name, self.epoch = name, epoch
         self.inbox: list[Packet | Heartbeat] = []
         self.handled = 0
+        self.is_closing = False
+        """The shard is being removed, so it keeps no connection."""
         self._build, self._resources, self._network = build, resources, network
         self._watchdog, self._moment = watchdog, moment
         self._delivery = DeliveryStore(resources.db, name, epoch)
+        self._waiting = Waiting(resources.db, name, background)
         self._clock = Clock(self._delivery.clock, moment.monotonic)
-        self._no_tick_before = self._next_trim = self._next_step = 0.0
+        self._no_tick_before = self._next_trim = self._next_step = -math.inf
         self._start_service()
 
     @property
     def backlog(self) -> int:
         return sum(link.backlog for link in self._delivery.links.values())
 
-    def until_alarm(self) -> float | None:
-        """Seconds until the service wants a tick."""
-        alarm = self._service.alarm()
-        if alarm is None or not self._clock.is_running:
-            return None
-        return max(alarm, self._no_tick_before) - self._clock.game_time
+    @property
+    def is_drained(self) -> bool:
+        """Whether it has no connection, and all that it has sent has arrived."""
+        links = self._delivery.links.values()
+        return not self._delivery.hellos and all(not k.backlog or self._is_gone(k) for k in links)
 
-    def advance(self, moment: Moment) -> bool:
+    def idle_time(self) -> float:
+        """Seconds until it needs a step, if no message comes."""
+        until_tick = self._until_tick()
+        if until_tick > 0 and not self._clock.is_running:
+            until_tick = math.inf
+        return max(0.0, min(until_tick, self._waiting.earliest - self._moment.wall))
+
+    def advance(self, moment: Moment, *, has_results: bool) -> bool:
         """Moves the shard's time on, and says whether it needs a step."""
         self._moment = moment
         self._clock.advance(moment)
         self._context.now, self._context.wall = self._clock.game_time, moment.wall
-        return bool(self.inbox) or moment.monotonic >= self._next_step or self._is_alarm_due()
+        if has_results:
+            self._waiting.earliest = -math.inf
+        return bool(self.inbox) or moment.monotonic >= self._next_step or not self.idle_time()
 
     def step(self) -> None:
         """The worker then commits and calls `release`, or calls `retry` if anything fails."""
         self._next_step = self._moment.monotonic + RESEND_AFTER / 2
         for job in self._jobs():
-            self._apply(job)
+            self._watchdog.job = job
+            job[0](*job[1:], None)
         self._stage()
 
     def release(self) -> None:
@@ -92,139 +111,138 @@ class Shard:
         for event in self._context.events:
             self._network.publish(event)
         self._context.events.clear()
+        self._waiting.committed()
 
     def retry(self) -> None:
-        """Commits each job alone, and answers those that fail with an error instead."""
+        """Commits each job alone. One that must be undone is then applied as its verdict."""
         self._reload()
-        guilty: set[object] = set()
+        verdicts: dict[object, Stop] = {}
         while True:
+            job: Job = ()
             suspect: object = None
             try:
                 for job in self._jobs():
-                    suspect = _identity(job)
-                    self._apply(job, is_guilty=suspect in guilty)
+                    self._watchdog.job, suspect = job, _identity(job)
+                    job[0](*job[1:], verdicts.get(suspect))
                     self._commit()
+                    verdicts.pop(suspect, None)
                     suspect = None
                 self._commit()
             except (LeaseLost, StoreFailure):
                 raise
+            except Undo as undo:
+                verdicts[suspect] = undo.stop
             except Exception as error:
-                if suspect in guilty:
+                earlier = verdicts.get(suspect)
+                if earlier is SECOND_FAULT:
                     raise
-                self._report(error)
-                guilty.add(suspect)
+                verdicts[suspect] = SECOND_FAULT if earlier is FAULT else FAULT
+                if not (suspect and isinstance(job[-1], Entry) and job[-1].failures):
+                    self._report(error)
             else:
                 return
+            self._reload()
 
-    def query(self, query: Query[Any]) -> Message:
-        return self._answer(lambda: self._service.query(query), lambda _: None)
+    def answer(
+        self,
+        caller: Caller,
+        request: Request[Any],
+        tasks: list[Task],
+        record: Callable[[Message], None],
+    ) -> Message | Task:
+        """Returns the answer, or the work that it needs besides the finished `tasks`.
 
-    def order(self, order: Order[Any], record: Callable[[Message], None]) -> Message:
-        """`record` may store the answer in the order's own transaction."""
-        return self._answer(lambda: self._service.order(order), record)
-
-    def _answer(self, work: Callable[[], Message], record: Callable[[Message], None]) -> Message:
+        `record` may store the answer in the request's own transaction.
+        """
         self.handled += 1
-        self._watchdog.job = work
+        self._watchdog.job = object()
+        self._context.tasks, before = tasks, self._dispatcher.effects
         try:
-            answer = work()
+            answer = self._dispatcher.answer(caller, request)
             record(answer)
-            self._commit()
-        except Refusal as refusal:
-            self._commit()
-            return Refused(refusal.code, refusal.text)
+            if isinstance(request, Order) or self._dispatcher.effects != before:
+                self._commit()
+        except (Refusal, NotReady) as stop:
+            if self._dispatcher.may_have_changed(before, request):
+                self._reload()
+            elif self._resources.db.has_changes:  # it holds `db.lock`
+                self._commit()
+            return stop.task if isinstance(stop, NotReady) else Refused.of(stop)
         except (LeaseLost, StoreFailure):
             raise
         except Exception as error:  # noqa: BLE001
             self._report(error)
-            return Refused(FAULT.code, FAULT.text)
+            self._reload()
+            return Refused.of(FAULT)
+        finally:
+            self._watchdog.job, self._context.tasks = None, []
         return answer
 
     def _jobs(self) -> Iterator[Job]:
-        """What is still to do, judged by the delivery. So after a reload it skips what is done."""
-        yield from self._closing_restored()
+        """What is still to do, judged by the stored state. After a reload it skips what is done."""
+        delivery, dispatcher = self._delivery, self._dispatcher
+        for link in [link for link in delivery.links.values() if link.boot == RESTORED_BOOT]:
+            yield from self._closing(link)
+            delivery.end_link(link.peer)
+        if self.inbox and self._until_tick() <= 0:
+            yield (self._tick,)
+        for entry in self._waiting.ready(self._moment.wall):
+            yield dispatcher.resume, entry
         for packet in self.inbox:
-            link = self._delivery.links.get(packet.source)
-            if link is None or packet.boot > link.boot:
-                if link is not None:
-                    yield from self._closing(link)
-                link = self._delivery.start_link(packet.source, packet.boot)
-            if packet.boot < link.boot:
-                continue
-            if packet.source.startswith(GATEWAYS):
-                self._clock.heard(packet.source)
-            if isinstance(packet, Packet):
-                for conn, message in link.take(packet, self._moment.monotonic):
-                    link.received += 1
-                    yield link, conn, message
-        for link in list(self._delivery.links.values()):
+            yield from self._jobs_in(packet)
+        for link in list(delivery.links.values()):
             if self._is_gone(link):
                 yield from self._closing(link)
-        if self._is_alarm_due():
-            yield None
+        while self.is_closing and delivery.hellos:
+            yield dispatcher.turn_away, next(iter(delivery.hellos))
+        if self._until_tick() <= 0:
+            yield (self._tick,)
 
-    def _is_alarm_due(self) -> bool:
-        wait = self.until_alarm()
-        return wait is not None and wait <= 0
-
-    def _closing_restored(self) -> Iterator[Job]:
-        for link in [link for link in self._delivery.links.values() if link.boot == RESTORED_BOOT]:
+    def _jobs_in(self, packet: Packet | Heartbeat) -> Iterator[Job]:
+        link = self._delivery.links.get(packet.source)
+        if link is None or packet.boot > link.boot:
+            if link is not None:
+                yield from self._closing(link)
+            link = self._delivery.start_link(packet.source, packet.boot)
+        if packet.boot < link.boot:
+            return
+        if packet.source.startswith(GATEWAYS):
+            self._clock.heard(packet.source)
+        if isinstance(packet, Heartbeat):
+            return
+        if incarnation := link.needed_reset(packet):
             yield from self._closing(link)
-            self._delivery.end_link(link.peer)
+            self._delivery.reset_link(link, incarnation)
+        arrived = self._dispatcher.arrived
+        for conn, message in link.take(packet, self._moment.monotonic):
+            link.received += 1
+            self.handled += 1
+            yield arrived, link, conn, message
+
+    def _closing(self, link: Link) -> Iterator[Job]:
+        for conn in self._delivery.connections_of(link):
+            if conn in self._delivery.hellos:  # closing one may close another
+                yield self._dispatcher.disconnect, conn
 
     def _is_gone(self, link: Link) -> bool:
         return link.peer.startswith(GATEWAYS) and self._clock.is_gone(link.peer)
 
-    def _closing(self, link: Link) -> Iterator[Job]:
-        for conn in self._delivery.connections_of(link):
-            yield link, conn, Close()
+    def _until_tick(self) -> float:
+        """In game time."""
+        alarm = self._service.alarm()
+        if alarm is None:
+            return math.inf
+        return max(alarm, self._no_tick_before) - self._clock.game_time
 
-    def _apply(self, job: Job, *, is_guilty: bool = False) -> None:
-        self._watchdog.job = job or object()
-        if job is None:
-            if is_guilty:
-                self._no_tick_before = self._clock.game_time + _PAUSE_AFTER_FAULTY_TICK
-                self._service.tick_failed()
-            else:
-                self._service.tick()
+    def _tick(self, verdict: Stop | None) -> None:
+        if not verdict:
+            self._service.tick()
             return
-        self.handled += 1
-        link, conn, message = job
-        if conn is None:
-            if not is_guilty:
-                self._service.posted(link.peer, message)
-        elif type(message) is Open:
-            self._delivery.admit(conn, link, message.hello)
-            if not self._offer(self._service.opened, conn, message.hello, is_guilty):
-                self._context.close(conn)
-        elif (hello := self._delivery.hellos.get(conn)) is None:
-            return  # sent before the gateway learnt that the shard had closed the connection
-        elif type(message) is Close:
-            self._context.close(conn)
-            if not is_guilty:
-                self._service.closed(conn, hello)
-        else:
-            self._offer(self._service.received, conn, message, is_guilty)
-
-    def _offer(
-        self,
-        handler: Callable[[Conn, Message], None],
-        conn: Conn,
-        message: Message,
-        is_guilty: bool,
-    ) -> bool:
-        if is_guilty:
-            self._service.refuse(conn, message, FAULT)
-            return False
-        try:
-            handler(conn, message)
-        except Refusal as refusal:
-            self._service.refuse(conn, message, refusal)
-            return False
-        return True
+        if verdict is not SECOND_FAULT:
+            self._service.tick_failed()
+        self._no_tick_before = self._clock.game_time + _PAUSE_AFTER_FAULTY_TICK
 
     def _report(self, error: Exception) -> None:
-        self._reload()
         log.error("%s rolled back after a fault", self.name, exc_info=error)
         self._network.publish(ShardFault(self.name, type(error).__name__))
 
@@ -239,8 +257,13 @@ class Shard:
 
     def _start_service(self) -> None:
         now, wall = self._clock.game_time, self._moment.wall
-        self._context = Context(self._delivery, self._resources, now, wall)
+        self._waiting.load()
+        self._context = Context(self._delivery, self._waiting, self._resources, now, wall)
+        for conn, hello in self._delivery.unreadable():
+            log.warning("%s closed a stored connection: %s.", self.name, hello.reason)
+            self._context.close(conn)
         self._service = self._build(self._context)
+        self._dispatcher = Dispatcher(self._service, self._context, self._delivery, self._waiting)
         self._commit()
 
     def _stage(self) -> None:

@@ -42,6 +42,7 @@ def _code(error: sqlite3.Error) -> int:
 class Sqlite:
     def __init__(self, path: Path, *, fsync: bool = False) -> None:
         self._path = path
+        self.writes = 0
         try:
             self._db = sqlite3.connect(path, timeout=_BUSY_SECONDS, isolation_level=None)
             self._use_wal()
@@ -71,6 +72,7 @@ class Sqlite:
 
     def execute(self, sql: str, values: Values = ()) -> int:
         self.lock()
+        self.writes += 1
         try:
             return self._db.execute(sql, values).rowcount
         except sqlite3.Error as error:
@@ -79,6 +81,7 @@ class Sqlite:
     def execute_many(self, sql: str, rows: Iterable[Values]) -> None:
         if rows := list(rows):
             self.lock()
+            self.writes += 1
             try:
                 self._db.executemany(sql, rows)
             except sqlite3.Error as error:

@@ -2,13 +2,14 @@
 
 from pathlib import Path
 
+from services.runtime.migrate import files_in
 from tests.support.programs import ROOT
 
 FOLDER = Path(__file__).with_name("backups")
 
 
 def current_name():
-    return f"{len(list(ROOT.glob('services/*/migrations/*.sql'))):03}"
+    return f"{sum(len(files_in(f)) for f in ROOT.glob('services/*/migrations')):03}"
 
 
 def names():

@@ -36,7 +36,6 @@ class ChessSession(Session[Item]):
         self._chess: Attachment | None = None
         self._chat: Attachment | None = None
         self._last_used: Attachment | None = None
-        self._unasked_pages: list[tuple[Attachment, Message]] = []
 
     def greet(self) -> None:
         self._say("welcome", {"server": self.gateway.settings.domain, "protocol": 1})
@@ -73,11 +72,6 @@ class ChessSession(Session[Item]):
             self._chat = None  # it has said why, and the games go on without it
         else:
             self.finish()
-
-    def drained(self) -> None:
-        while self._unasked_pages:
-            attachment, request = self._unasked_pages.pop()
-            attachment.send(request)
 
     def _serve(self, document: Element) -> None:
         if document.tag == "about":
@@ -156,8 +150,6 @@ class ChessSession(Session[Item]):
     def _hear(self, message: Message) -> None:
         if type(message) is Done:
             self.release()
-        elif type(message) is chess.MoreGames:
-            self._ask_for_page(self._chess, message)
         else:
             self.write(line_of(message))
 
@@ -165,18 +157,8 @@ class ChessSession(Session[Item]):
         match message:
             case Refused(code, text):
                 self.write(line_of(chess.Error(code, None, "message", text)))
-            case chat.More():
-                self._ask_for_page(self._chat, message)
             case _:
                 self.write(line_of(message))
-
-    def _ask_for_page(self, attachment: Attachment | None, request: Message) -> None:
-        """Once the peer has read the last one."""
-        if attachment:
-            self._unasked_pages.append((attachment, request))
-        self.flush()
-        if self.is_writable:
-            self.drained()
 
     def _refuse(self, refusal: Refusal, document: Element | None = None) -> None:
         game = request = None

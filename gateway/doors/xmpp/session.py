@@ -11,7 +11,7 @@ from gateway.session import Session
 from gateway.state import Gateway
 from proto.errors import Refusal
 from proto.messages.base import Message
-from proto.messages.chat import SHARD, Bind, Broadcast, Deliver, More, Returned, Stanza
+from proto.messages.chat import SHARD, Bind, Broadcast, Deliver, Returned, Stanza
 from proto.messages.delivery import Refused
 from proto.text import jid, names
 from proto.transport.uplinks import Attachment
@@ -41,7 +41,7 @@ class XmppSession(Session[Item | Refusal]):
         self._to = b""
         self._error: Refusal | None = None
         self._missed: list[int] = []
-        self._has_ended_stream = self._owes_more = False
+        self._has_ended_stream = False
 
     # What a transport provides.
 
@@ -146,23 +146,14 @@ class XmppSession(Session[Item | Refusal]):
                 self._missed.append(message.letter)
             else:
                 self.write(message.xml)
-        elif type(message) is More:
-            self._owes_more = True
-            self.flush()
-            self.drained()
         elif type(message) is Refused:
-            self._error = Refusal(message.code, message.text)
+            self._error = message.refusal()
 
     def _has_peer_gone(self) -> bool:
         """Without TLS, one that has stopped writing may still read."""
         if self.transport.is_closing():
             return True
         return self.has_input_ended and not self.transport.can_write_eof()
-
-    def drained(self) -> None:
-        if self._owes_more and self.is_writable and self._chat:
-            self._owes_more = False
-            self._chat.send(More())
 
     def announce(self, text: str) -> None:
         if self._chat:

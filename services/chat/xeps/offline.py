@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 from proto.errors import Refusal
-from proto.messages.chat import More, Resource
+from proto.messages.chat import Resource
+from proto.messages.delivery import More
 from proto.wire.xmpp import ns, trees
 from services.chat.domain import Domain
 from services.chat.rules.letters import Letter, is_worth_keeping

@@ -5,9 +5,8 @@ from collections import deque
 from lxml import etree
 
 from proto.messages import accounts
-from proto.messages.chat import SHARD, Bind, Broadcast, Deliver, Listen, More, Notice, Say
-from proto.messages.delivery import Packet
-from proto.transport.link import Link
+from proto.messages.chat import SHARD, Bind, Broadcast, Deliver, Listen, Notice, Say
+from proto.messages.delivery import More
 from proto.wire.xml import LARGEST
 from proto.wire.xmpp.markup import attribute
 from proto.wire.xmpp.stream import StreamReader
@@ -25,7 +24,6 @@ class ChatHarness:
                 registry.ask(accounts.SHARD, accounts.Register(name, PASSWORD))
         self.service = embedded(chat_service.plan, folder, **settings)
         self._is_killed = is_killed
-        self._from_chess = Link("chess", SHARD, 0)
 
     def settle(self):
         self.service.settle()
@@ -39,9 +37,7 @@ class ChatHarness:
         return Player(self, Listen(name))
 
     def notifies(self, *fields):
-        self._from_chess.queue(None, Notice(*fields))
-        [(first, last, items)] = self._from_chess.seal()
-        self.service.settle(Packet("chess", SHARD, 0, 0, first, last - first + 1, items))
+        self.service.post("chess", SHARD, Notice(*fields))
         self.settle()
 
 

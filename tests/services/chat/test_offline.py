@@ -1,4 +1,5 @@
-from proto.messages.chat import More, Returned, Said
+from proto.messages.chat import Returned, Said
+from proto.messages.delivery import More
 from services.chat.rules import limits
 from tests.services.chat.harness import Connection, bodies
 from tests.support.xmpp import error
