@@ -26,7 +26,7 @@ def obey(order: Kick | Announce, clients: Iterable[Client]) -> Reached:
             key = names.key(name)
             reached = [one for one in clients if one.name and names.key(one.name) == key]
             for client in reached:
-                client.dismiss(Refusal("kicked", printable(reason)))
+                client.dismiss(Refusal("kicked", "{reason}", reason=printable(reason)))
         case Announce(text):
             reached = list(clients)
             for client in reached:

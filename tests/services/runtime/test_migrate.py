@@ -33,6 +33,19 @@ def test_each_file_runs_once_and_in_order(steps):
     assert rows_after_migrating(steps) == [(1, 2)]
 
 
+def test_a_python_file_runs_in_its_place_and_in_the_same_transaction(steps):
+    (steps / "002_double.py").write_text(
+        "def migrate(db):\n"
+        "    for (a,) in db.rows('SELECT a FROM t'):\n"
+        "        db.execute('UPDATE t SET a = ?', (10 // (a - 1),))\n"
+    )
+    (steps / "003_more.sql").write_text("INSERT INTO t VALUES (7);\n")
+    with pytest.raises(ZeroDivisionError):
+        rows_after_migrating(steps)
+    (steps / "001_first.sql").write_text("CREATE TABLE t (a BIGINT);\nINSERT INTO t VALUES (3);\n")
+    assert rows_after_migrating(steps) == rows_after_migrating(steps) == [(5,), (7,)]
+
+
 def test_a_failing_file_changes_nothing(steps):
     rows_after_migrating(steps)
     (steps / "002_second.sql").write_text("DELETE FROM t;\nNONSENSE;\n")
