@@ -3,22 +3,17 @@
 import select
 import socket
 import ssl
-from pathlib import Path
 
 import click
 
 from clients.jamy.channel import Channel, Key
 from clients.jamy.decoder import Decoder
+from clients.tls import explain_tls_error
 
 _CONNECT_SECONDS = 10
-_WRONG_NAME = 62, 64  # OpenSSL's X509_V_ERR_HOSTNAME_MISMATCH and _IP_ADDRESS_MISMATCH
 
 
-def connect(host: str, port: int, *, tls: bool, ca_file: Path | None) -> socket.socket:
-    try:
-        context = ssl.create_default_context(cafile=ca_file) if tls else None
-    except OSError:
-        raise click.ClickException(f"{ca_file} holds no certificate in PEM form.") from None
+def connect(host: str, port: int, context: ssl.SSLContext | None) -> socket.socket:
     try:
         server = socket.create_connection((host, port), _CONNECT_SECONDS)
         server.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
@@ -30,13 +25,8 @@ def connect(host: str, port: int, *, tls: bool, ca_file: Path | None) -> socket.
 
 def _cause(error: Exception) -> str:
     match error:
-        case ssl.SSLCertVerificationError(verify_code=code) if code in _WRONG_NAME:
-            return "its certificate is for another name. Connect by the server's TAWERNA_DOMAIN."
-        case ssl.SSLCertVerificationError():
-            why = error.verify_message.rstrip(".")
-            return f"its certificate is not trusted ({why}). Name its cert.pem with --ca-file."
         case ssl.SSLError():
-            return "it does not speak TLS."
+            return explain_tls_error(error)
         case ConnectionRefusedError():
             return "connection refused. Is the server running, and on this port?"
         case socket.gaierror() | UnicodeError():

@@ -7,6 +7,7 @@ from typing import Self
 
 from clients.szachy.address import Address
 from clients.szachy.errors import ClientError
+from clients.tls import explain_tls_error
 from proto.errors import Refusal
 from proto.wire.documents import DocumentReader, Stray, Value, element
 from proto.wire.xml import Element
@@ -63,10 +64,8 @@ def _explain(address: Address, error: Exception) -> str:
     match error:
         case socket.gaierror() | UnicodeError():
             return f"No machine is named {address.host}."
-        case ssl.SSLCertVerificationError():
-            return f"{address} is not trusted: {error.verify_message}. See --ca-file."
         case ssl.SSLError():
-            return f"{address} does not speak TLS."
+            return f"Cannot connect to {address}: {explain_tls_error(error)}"
         case TimeoutError():
             return f"{address} does not answer. It may be switched off, or behind a firewall."
     return (

@@ -4,7 +4,6 @@ import asyncio
 import getpass
 import io
 import os
-import ssl
 import sys
 import threading
 from contextlib import suppress
@@ -20,6 +19,7 @@ from clients.szachy.login import Login
 from clients.szachy.profile import Profile
 from clients.szachy.verify import verify
 from clients.tawerna.szachy_host import hosting
+from clients.tls import tls_context, tls_options
 from proto.errors import ConfigError
 from proto.messages.chess import HOST
 from proto.settings import DEFAULT_PORTS
@@ -42,12 +42,7 @@ from proto.text.controls import printable
 @click.option("--login", "entry", flag_value="login", help="Use your account, not a guest's name.")
 @click.option("--register", "entry", flag_value="register", help="Create an account.")
 @click.option("--sign/--no-sign", default=True, help="Sign your moves (the default).")
-@click.option("--tls", is_flag=True, help="The server's chess port is under TLS.")
-@click.option(
-    "--ca-file",
-    type=click.Path(exists=True, dir_okay=False, path_type=Path),
-    help="Trust this certificate. Implies --tls.",
-)
+@tls_options()
 @click.version_option(package_name="tawerna")
 def szachy(
     host: str | None,
@@ -74,7 +69,7 @@ def szachy(
     if run_server:
         _host(port, login, Profile(signs=sign), console)
         return
-    address = Address.parse(host or "localhost", port)._replace(tls=_tls(tls, ca_file))
+    address = Address.parse(host or "localhost", port)._replace(tls=tls_context(tls, ca_file))
     if console:
         asyncio.run(play(address, login, Profile(signs=sign)))
     else:
@@ -117,13 +112,6 @@ def _user_name() -> str:
 def _password(*, is_new: bool) -> str:
     given = os.environ.get("SZACHY_PASSWORD")
     return given or str(click.prompt("Password", hide_input=True, confirmation_prompt=is_new))
-
-
-def _tls(is_wanted: bool, ca_file: Path | None) -> ssl.SSLContext | None:
-    try:
-        return ssl.create_default_context(cafile=ca_file) if is_wanted or ca_file else None
-    except ssl.SSLError:
-        raise ClientError(f"{ca_file} is not a certificate in PEM.") from None
 
 
 def main() -> None:
