@@ -8,6 +8,7 @@ from urllib.request import Request, urlopen
 
 import pexpect
 import pytest
+from prometheus_client.parser import text_string_to_metric_families
 
 from proto.messages.marynarz import GetGames, GetTables
 from proto.messages.processes import Announce
@@ -176,9 +177,23 @@ def test_top_shows_rates_and_latencies_live(server):
 def test_metrics_are_for_loopback_or_a_token(server):
     status, text = get(server, "/metrics")
     assert status == 200
-    sample = r'tawerna_\w+\{process="\w+\.1",site="\w+"(,le="([\d.]+|\+Inf)")?\} [\d.]+'
-    assert all(re.fullmatch(f"# (HELP|TYPE) .*|{sample}", line) for line in text.splitlines())
-    assert re.search(r'tawerna_shards\{process="chess\.1".*\} 1\n', text)
+    families = list(text_string_to_metric_families(text))
+    assert {family.name.removeprefix("tawerna_"): family.type for family in families} == {
+        **dict.fromkeys(("restarts", "messages", "cpu_seconds"), "counter"),
+        **dict.fromkeys(("uptime_seconds", "backlog", "shards", "connections"), "gauge"),
+        "peak_memory_bytes": "gauge",
+        "latency_seconds": "histogram",
+    }
+    values = {}
+    for name, labels, value, *_ in (sample for family in families for sample in family.samples):
+        assert re.fullmatch(r"\w+\.1 \w+", f"{labels['process']} {labels['site']}")
+        assert set(labels) - {"le"} == {"process", "site"}
+        values[labels["process"], name.removeprefix("tawerna_"), labels.get("le")] = value
+    assert values["chess.1", "shards", None] == 1
+    assert values["chess.1", "restarts_total", None] >= 0
+    within = [values["chess.1", "latency_seconds_bucket", le] for le in ("0.0002", "1", "+Inf")]
+    assert within == sorted(within)
+    assert within[-1] == values["chess.1", "latency_seconds_count", None]
     proxied = {"X-Forwarded-For": "192.0.2.7"}
     assert get(server, "/metrics", **proxied)[0] == 403
     assert get(server, "/metrics", **proxied, Authorization="Bearer maslo")[0] == 403
