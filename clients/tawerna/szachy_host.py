@@ -1,13 +1,14 @@
 """The server inside `szachy --run-server`."""
 
-import fcntl
 import os
 import secrets
 import socket
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
+
+import psutil
 
 from clients.szachy.address import Address
 from clients.tawerna.launch import PrivateServer, free_port
@@ -16,7 +17,6 @@ from proto.settings import Environment
 PAGES_ABOVE = 1000
 """How far the web port lies above the chess port. A friend's page relies on it."""
 _EVERY_INTERFACE = ("0.0.0.0", "::")
-_SIOCGIFADDR = 0x8915
 
 
 class Hosted(NamedTuple):
@@ -47,11 +47,9 @@ def hosting(port: int, folder: Path) -> Iterator[Hosted]:
 
 
 def _lan_address() -> str:
-    """Of the first network interface; where the system will not say, the machine's name."""
-    with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
-        for _, interface in socket.if_nameindex():
-            with suppress(OSError):
-                answer = fcntl.ioctl(probe, _SIOCGIFADDR, interface.encode().ljust(40, b"\0"))
-                if not (address := socket.inet_ntoa(answer[20:24])).startswith("127."):
-                    return address
+    """The first IPv4 address that is not loopback; with none, the machine's name."""
+    for addresses in psutil.net_if_addrs().values():
+        for found in addresses:
+            if found.family == socket.AF_INET and not found.address.startswith("127."):
+                return found.address
     return socket.gethostname()

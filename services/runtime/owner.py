@@ -1,20 +1,23 @@
 """The program that a server process must not outlive: honcho, or one that hosts a server.
 
 A process learns of its parent's death by getting another parent. But honcho runs each Procfile
-line from a forked copy of itself, and those copies survive its `kill -9`. So the whole line of
-descent is watched, up to honcho and no further: under `nohup`, honcho outlives its own parent.
-Without Linux's `/proc`, the line ends at the parent.
+line from a forked copy of itself, and those copies survive its `kill -9`. So every ancestor is
+watched, up to honcho and no further: under `nohup`, honcho outlives its own parent. Only Linux
+tells that a process is such a copy; elsewhere, the parent alone is watched.
 """
 
 import os
+from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path
-from typing import NamedTuple
+
+import psutil
 
 from proto.process import logs
 
 _FORKED_WITHOUT_EXEC = 0x40
-_FORK_SERVER = b"multiprocessing.forkserver"
+"""PF_FORKNOEXEC, among the kernel's flags of a process."""
+_FORK_SERVER = "multiprocessing.forkserver"
 """From Python 3.14 on, it stands between honcho and the copies."""
 
 
@@ -22,50 +25,50 @@ class Owner:
     """A worker that was started by hand has none, and `is_gone` stays false."""
 
     def __init__(self) -> None:
-        self._line: list[int] = []
+        self._ancestors: list[int] = []
+        """The parent first, and the owner last."""
         self._was_gone = False
         if host := os.environ.get("TAWERNA_RESPAWN_OWNER"):
-            self._line = [int(host)]
+            self._ancestors = [int(host)]
         elif logs.IS_UNDER_HONCHO:
             self._follow_to_honcho(os.getppid())
 
     @property
     def is_gone(self) -> bool:
-        if not self._line:
+        if not self._ancestors:
             return False
         return (
             self._was_gone
-            or os.getppid() != self._line[0]
-            or any(_stat(child).parent != parent for child, parent in pairwise(self._line))
+            or os.getppid() != self._ancestors[0]
+            or any(_parent(child) != parent for child, parent in pairwise(self._ancestors))
         )
 
     def _follow_to_honcho(self, copy: int) -> None:
-        self._line = [copy]
-        if not (found := _stat(copy)).is_fork:
+        self._ancestors = [copy]
+        if not _is_fork(copy):
             return
-        self._line.append(found.parent)
+        self._ancestors.append(parent := _parent(copy))
         command = _command(copy)
-        self._was_gone = _command(found.parent) != command  # it died while this one was starting
+        self._was_gone = _command(parent) != command  # it died while this one was starting
         if _FORK_SERVER in command:
-            self._line.append(_stat(found.parent).parent)
+            self._ancestors.append(_parent(parent))
 
 
-class _Stat(NamedTuple):
-    parent: int = 0
-    is_fork: bool = False
+def _parent(pid: int) -> int:
+    with suppress(psutil.Error):
+        return psutil.Process(pid).ppid()
+    return 0
 
 
-def _stat(pid: int) -> _Stat:
-    fields = _read(pid, "stat").rpartition(b")")[2].split()  # the name may hold anything
-    return _Stat(int(fields[1]), bool(int(fields[6]) & _FORKED_WITHOUT_EXEC)) if fields else _Stat()
+def _command(pid: int) -> str:
+    with suppress(psutil.Error):
+        return " ".join(psutil.Process(pid).cmdline())
+    return ""
 
 
-def _command(pid: int) -> bytes:
-    return _read(pid, "cmdline")
-
-
-def _read(pid: int, name: str) -> bytes:
-    try:
-        return Path(f"/proc/{pid}/{name}").read_bytes()
-    except OSError:
-        return b""
+def _is_fork(pid: int) -> bool:
+    """psutil does not give the kernel's flags."""
+    with suppress(OSError, IndexError):
+        after_name = Path(f"/proc/{pid}/stat").read_bytes().rpartition(b")")[2]
+        return bool(int(after_name.split()[6]) & _FORKED_WITHOUT_EXEC)
+    return False

@@ -7,7 +7,7 @@ Each line of input is `[command, folder]` in JSON, or else one of the words belo
 `ENDED` if the bot ends by itself, repeats `PAUSE` and `RESUME` when they are done, and answers
 `STOP` with `[status, left_children, output]`.
 
-It runs as a script, with the standard library alone, to start quickly.
+It runs as a script, and imports nothing of this project, to start quickly.
 """
 
 import ctypes
@@ -20,7 +20,6 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
-from pathlib import Path
 
 PAUSE, RESUME, STOP, ENDED = b"pause\n", b"resume\n", b"stop\n", b"ended\n"
 
@@ -45,7 +44,7 @@ class Bot:
         )
         os.close(pipe)
 
-    def attend(self, orders: io.FileIO) -> None:
+    def supervise(self, orders: io.FileIO) -> None:
         """Returns on `STOP`, or when the arena has gone."""
         sources, has_ended = [orders.fileno(), self._output], False
         while True:
@@ -101,12 +100,9 @@ class Bot:
 
 
 def _children() -> list[int]:
-    children = []
-    for stat in Path("/proc").glob("[0-9]*"):
-        with suppress(OSError, IndexError):
-            if int((stat / "stat").read_bytes().rpartition(b")")[2].split()[1]) == os.getpid():
-                children.append(int(stat.name))
-    return children
+    import psutil  # slow to import, and not needed for a bot that exits by itself
+
+    return [child.pid for child in psutil.Process().children()]
 
 
 def _say(line: bytes) -> None:
@@ -122,7 +118,7 @@ def main() -> None:
     while line := orders.readline():
         bot = Bot(*json.loads(line))
         try:
-            bot.attend(orders)
+            bot.supervise(orders)
         finally:
             _say(bot.end())
 

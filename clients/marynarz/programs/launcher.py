@@ -157,7 +157,7 @@ class Launcher:
     async def _new_supervisor(self) -> Process:
         # In a session of its own, so that Ctrl-C reaches only us and the supervisor can clear up.
         process = await asyncio.create_subprocess_exec(
-            *(sys.executable, "-I", "-S", bot_supervisor.__file__),
+            *(sys.executable, "-P", bot_supervisor.__file__),
             stdin=PIPE,
             stdout=PIPE,
             start_new_session=True,
