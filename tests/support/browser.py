@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import re
 from contextlib import contextmanager
 
 from playwright.sync_api import expect, sync_playwright
@@ -13,6 +14,7 @@ PHONE = {"viewport": {"width": 390, "height": 844}, "is_mobile": True, "has_touc
 ELSEWHERE = "tawerna.test"
 """Leads to loopback, but a browser takes it for another machine. No other name leads anywhere."""
 
+_LOGIN = re.compile("/api/(login|register|guest)$")
 _numbers = itertools.count(1)
 
 
@@ -43,7 +45,13 @@ class Visitor:
         self.context.set_default_timeout(1000 * PATIENCE)
         self.page = self.context.new_page()
         self.page.on("pageerror", lambda error: self.errors.append(error.stack))
-        self.page.on("console", lambda line: line.type == "error" and self.errors.append(line.text))
+        self.page.on("console", self._note)
+
+    def _note(self, line):
+        """A browser logs each status of 400, but a refused login is no fault of the page."""
+        is_refused_login = "status of 400" in line.text and _LOGIN.search(line.location["url"])
+        if line.type == "error" and not is_refused_login:
+            self.errors.append(line.text)
 
     def opens(self, route=""):
         self.page.goto(f"{self.base}/#/{route}")

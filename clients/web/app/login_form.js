@@ -8,7 +8,6 @@ import { choice, dialog } from "./popups.js";
 import { explain } from "./refusals.js";
 
 /** @typedef {"guest" | "login" | "register"} Method */
-/** @typedef {(method: Method, credentials: { name: string, password: string }) => Promise<string | void>} Attempt gives what went wrong */
 
 const METHODS = {
   guest: {
@@ -32,14 +31,8 @@ const METHODS = {
 
 export const GUEST_NAME = t("guest", "gość");
 
-/** @type {Attempt} */
-async function enterAccount(method, credentials) {
-  const answer = await account.enter(method, credentials);
-  if (answer.kind !== "ok") return explain(answer);
-}
-
-/** @param {Method[]} methods the first is chosen @param {Attempt} attempt */
-export function loginForm(methods, attempt = enterAccount) {
+/** @param {Method[]} methods the first is chosen @param {() => void} [onLoggedIn] */
+export function loginForm(methods, onLoggedIn) {
   const name = plainInput({
     name: "name",
     maxlength: 32,
@@ -72,12 +65,13 @@ export function loginForm(methods, attempt = enterAccount) {
   async function enter() {
     submit.disabled = true;
     const secret = method() === "guest" ? "" : password.value;
-    const problemText = await attempt(method(), {
+    const refusal = await account.logIn(method(), {
       name: name.value.trim() || GUEST_NAME,
       password: secret,
     });
     submit.disabled = false;
-    fill(problem, problemText || "");
+    fill(problem, refusal && explain(refusal));
+    if (!refusal) onLoggedIn?.();
   }
 
   adapt();
@@ -97,10 +91,7 @@ export function loginForm(methods, attempt = enterAccount) {
 export function openLoginDialog(...methods) {
   const open = dialog(
     t("Come in", "Wejdź do środka"),
-    loginForm(
-      methods,
-      async (method, credentials) => (await enterAccount(method, credentials)) || open.close(),
-    ),
+    loginForm(methods, () => open.close()),
   );
 }
 

@@ -1,11 +1,12 @@
 // Starts the application, and shows the page that the address names.
 
 import { startClientState } from "../chess/client_state.js";
+import { session } from "../chess/session.js";
 import { account } from "./account.js";
-import { navbar, markCurrent } from "./navbar.js";
 import { button, fill, h } from "./dom.js";
 import { games } from "./games.js";
 import { language, t } from "./language.js";
+import { markCurrent, navbar } from "./navbar.js";
 import { notice, notices, toast } from "./popups.js";
 import { explain } from "./refusals.js";
 
@@ -70,22 +71,23 @@ function endOutage() {
   outage = undefined;
 }
 
-account.on(
+session.on(
   "lost",
   () =>
     (outage ??= notice(
       t("The connection broke. Reconnecting…", "Połączenie zerwane. Łączę ponownie…"),
     )),
 );
-account.on("ready", endOutage);
+session.on("ready", endOutage);
 account.on("change", endOutage);
 account.on("change", route);
-account.on("dismissed", (why) => why.attributes.code === "bad-login" || toast(explain(why)));
-account.on("message", ({ kind, text }) => kind === "announcement" && toast(text));
+account.on("dismissed", (why) => why.code === "bad-login" || toast(explain(why)));
+session.on("message", ({ kind, text }) => kind === "announcement" && toast(text));
 addEventListener("hashchange", route);
 
 document.documentElement.lang = language;
 fill(document.body, navbar, main, notices);
 startClientState();
-account.resume();
+session.restart();
+account.renew();
 route();

@@ -1,14 +1,14 @@
 // The bar at the top of every page.
 
-import { account, shortName } from "./account.js";
+import { account, hasLogin, shortName } from "./account.js";
 import { button, fill, h } from "./dom.js";
-import { openLoginDialog } from "./login_form.js";
 import { games } from "./games.js";
 import { icon, iconButton } from "./icons.js";
 import { switchLanguage, t } from "./language.js";
-import { readStored, store } from "./storage.js";
+import { openLoginDialog } from "./login_form.js";
 import { menu } from "./popups.js";
 import { server } from "./server.js";
+import { readStored, store } from "./storage.js";
 
 const links = new Map(
   games.map(({ id, title }) => [
@@ -57,17 +57,19 @@ function switchTheme() {
 function showUser() {
   const { user } = account;
   if (!user) {
+    /** @type {"guest"[]} a guest can only play chess */
+    const guests = "chess" in server.ports ? ["guest"] : [];
     return fill(
       who,
       button(
         t("Log in", "Zaloguj"),
-        () => openLoginDialog("login", "register", "guest"),
+        () => openLoginDialog("login", "register", ...guests),
         "primary small",
       ),
     );
   }
   /** @type {[string, () => void][]} */
-  const items = [[t(`Log out ${user.name}`, `Wyloguj: ${user.name}`), () => account.leave()]];
+  const items = [[t(`Log out ${user.name}`, `Wyloguj: ${user.name}`), () => account.logOut()]];
   if (user.isGuest)
     items.unshift([
       t("Log in or register", "Zaloguj się lub załóż konto"),
@@ -83,5 +85,5 @@ function showUser() {
 }
 
 document.documentElement.dataset.theme = readStored("theme") ?? "";
-if ("chess" in server.ports) showUser();
+if (hasLogin) showUser();
 account.on("change", showUser);

@@ -1,5 +1,5 @@
-// The server words its errors in English. These are their Polish versions, by code.
-// Only the reasons why a move is invalid come in Polish already, when asked with `lang`.
+// The page's own wording of the server's refusals, by code. A code that is not here, or not in the
+// reader's language, is shown in the server's words.
 
 import { t } from "./language.js";
 
@@ -19,7 +19,7 @@ const POLISH = {
   "not-your-game": "To nie twoja partia.",
   "not-your-opponent": "Gość może rozmawiać tylko ze swoimi przeciwnikami.",
   "not-your-turn": "Teraz typedMove przeciwnika.",
-  offline: "Serwer nie odpowiada.",
+
   "player-offline": "Tego gracza teraz tu nie ma.",
   shutdown: "Serwer kończy pracę.",
   "too-many-connections": "Zbyt wiele połączeń z tego adresu.",
@@ -30,7 +30,22 @@ const POLISH = {
   "unknown-player": "Na tym serwerze nie ma takiego gracza.",
 };
 
-/** @param {import("./account.js").Message} error */
-export function explain({ attributes, text }) {
-  return t(text, POLISH[attributes.code] ?? text);
+/** @type {Record<string, string>} by the condition of an XMPP stanza error */
+const XMPP = {
+  conflict: t("Someone in the room already has your name.", "Ktoś w tym pokoju ma już twoje imię."),
+  "item-not-found": t("There is nobody at this address.", "Pod tym adresem nikogo nie ma."),
+  "service-unavailable": t(
+    "Not delivered: there is no such person, or their mailbox is full.",
+    "Nie dostarczono: nie ma takiej osoby albo ma pełną skrzynkę.",
+  ),
+  "remote-server-not-found": t(
+    "Other Jabber servers cannot be reached from here.",
+    "Stąd nie da się pisać na inne serwery Jabbera.",
+  ),
+  "jid-malformed": t("That is not a Jabber address.", "To nie jest adres Jabbera."),
+};
+
+/** @param {import("./server.js").Refusal} refusal */
+export function explain({ code, text }) {
+  return XMPP[code] ?? t(text, POLISH[code] ?? text);
 }

@@ -1,6 +1,7 @@
 // The gateway's HTTP and WebSocket routes. Paths are relative, so a proxy may add a prefix.
 
 import { fill, h } from "./dom.js";
+import { language, t } from "./language.js";
 
 /**
  * @typedef {object} About
@@ -14,20 +15,43 @@ import { fill, h } from "./dom.js";
 /** @type {About} */
 export const server = await (await fetch("api/server")).json();
 
-/**
- * @param {string} route @param {Record<string, string | number>} [parameters]
- * @returns {Promise<any>} null if the server refuses or is away
- */
-export async function query(route, parameters = {}) {
-  const search = new URLSearchParams(
-    Object.entries(parameters).map(([name, value]) => [name, `${value}`]),
-  );
+/** @typedef {{ code: string, text: string }} Refusal */
+/** @typedef {{ answer?: any, refusal?: Refusal }} Reply one of the two */
+
+/** @type {Refusal} */
+export const NO_ANSWER = {
+  code: "unavailable",
+  text: t("The server is not answering.", "Serwer nie odpowiada."),
+};
+
+/** A whole class may be logging in at once, and the server hashes their passwords in turn. */
+const POST_TIMEOUT = 30_000;
+const GET_TIMEOUT = 6000;
+
+/** @param {string} route under `api/` @param {object} [body] makes it a POST @returns {Promise<Reply>} */
+export async function request(route, body) {
   try {
-    const response = await fetch(`api/${route}?${search}`);
-    return response.ok ? await response.json() : null;
+    const response = await fetch(`api/${route}`, {
+      method: body ? "POST" : "GET",
+      headers: { "Accept-Language": language, ...(body && { "Content-Type": "application/json" }) },
+      body: JSON.stringify(body),
+      signal: /** @type {any} newer than TypeScript 4.8 */ (AbortSignal).timeout(
+        body ? POST_TIMEOUT : GET_TIMEOUT,
+      ),
+    });
+    const answer = await response.json();
+    if (response.ok) return { answer };
+    const isRefusal = answer.error && answer.error !== NO_ANSWER.code;
+    return { refusal: isRefusal ? { code: answer.error, text: answer.text } : NO_ANSWER };
   } catch {
-    return null;
+    return { refusal: NO_ANSWER };
   }
+}
+
+/** @param {string} route @param {Record<string, string | number>} [parameters] */
+export function query(route, parameters = {}) {
+  const pairs = Object.entries(parameters).map(([name, value]) => [name, `${value}`]);
+  return request(`${route}?${new URLSearchParams(pairs)}`);
 }
 
 /**
@@ -40,7 +64,7 @@ export function liveQuery(signal, route, parameters, draw, everyMilliseconds = 3
   let drawn = "";
   async function refresh() {
     if (signal.aborted) return;
-    const answer = (!document.hidden || !drawn) && (await query(route, parameters));
+    const answer = (!document.hidden || !drawn) && (await query(route, parameters)).answer;
     if (answer && drawn !== (drawn = JSON.stringify(answer))) fill(box, draw(answer));
     setTimeout(refresh, everyMilliseconds);
   }

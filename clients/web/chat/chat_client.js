@@ -1,9 +1,9 @@
 // The chat's state: contacts, rooms and what has been said, kept in step with the server.
 
 import { Emitter } from "../app/emitter.js";
-import { markUnread, unread } from "../app/unread.js";
 import { t } from "../app/language.js";
 import { readStored, store } from "../app/storage.js";
+import { markUnread, unread } from "../app/unread.js";
 import { child, escaped, xml } from "../app/xml.js";
 import { addressOf, Conversation, ROOMS, split, timeOf } from "./conversation.js";
 import { XmppStream } from "./xmpp_stream.js";
@@ -13,16 +13,16 @@ const ARCHIVE = "urn:xmpp:mam:2";
 const CARBONS = "urn:xmpp:carbons:2";
 const MUC = "http://jabber.org/protocol/muc";
 
-/** @extends {Emitter<{ change: void, refused: void }>} */
+/** @extends {Emitter<{ change: void }>} */
 export class ChatClient extends Emitter {
   /** @type {Map<string, Conversation>} */ conversations = new Map();
   /** @type {Conversation | null} the one on the screen */ reading = null;
   /** @type {Map<string, Element[]>} what each archive query has found so far */ #found = new Map();
   #queries = 0;
-  stream = new XmppStream(() => this.credentials(), {
+  stream = new XmppStream({
     ready: () => this.#onReady(),
     lost: () => this.emit("change"),
-    refused: () => this.emit("refused"),
+
     stanza: (stanza) => {
       if (stanza.localName === "message") this.#onMessage(stanza);
       else if (stanza.localName === "presence") this.#onPresence(stanza);
@@ -31,10 +31,10 @@ export class ChatClient extends Emitter {
     },
   });
 
-  /** @param {string} name @param {() => string[]} credentials as `XmppStream` takes them */
-  constructor(name, credentials) {
+  /** @param {string} name  */
+  constructor(name) {
     super();
-    this.credentials = credentials;
+
     this.name = name;
     this.address = addressOf(name);
     for (const room of readStored(`rooms.${this.address}`) ?? []) this.with(room).isKept = true;

@@ -1,6 +1,6 @@
 // One conversation, with a person or in a room, and the addresses that name them.
 
-import { t } from "../app/language.js";
+import { explain } from "../app/refusals.js";
 import { server } from "../app/server.js";
 import { child } from "../app/xml.js";
 
@@ -32,21 +32,6 @@ export function timeOf(stanza) {
   const stamp = new Date(child(stanza, "delay")?.getAttribute("stamp") ?? NaN);
   return isNaN(+stamp) ? new Date() : stamp;
 }
-
-/** @type {Record<string, string>} */
-const ERROR_TEXTS = {
-  conflict: t("Someone in the room already has your name.", "Ktoś w tym pokoju ma już twoje imię."),
-  "item-not-found": t("There is nobody at this address.", "Pod tym adresem nikogo nie ma."),
-  "service-unavailable": t(
-    "Not delivered: there is no such person, or their mailbox is full.",
-    "Nie dostarczono: nie ma takiej osoby albo ma pełną skrzynkę.",
-  ),
-  "remote-server-not-found": t(
-    "Other Jabber servers cannot be reached from here.",
-    "Stąd nie da się pisać na inne serwery Jabbera.",
-  ),
-  "jid-malformed": t("That is not a Jabber address.", "To nie jest adres Jabbera."),
-};
 
 export class Conversation {
   /** @type {ChatLine[]} */ lines = [];
@@ -87,7 +72,7 @@ export class Conversation {
   /** @param {Element} stanza of the type `error` */
   noteError(stanza) {
     const error = child(stanza, "error");
-    const condition = error?.firstElementChild?.localName ?? "";
-    this.note(ERROR_TEXTS[condition] ?? child(error, "text")?.textContent ?? condition);
+    const code = error?.firstElementChild?.localName ?? "";
+    this.note(explain({ code, text: child(error, "text")?.textContent ?? code }));
   }
 }

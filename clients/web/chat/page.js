@@ -1,37 +1,29 @@
 import { account } from "../app/account.js";
 import { fill, form, h, hint, plainInput } from "../app/dom.js";
-import { loginPage, loginForm } from "../app/login_form.js";
 import { icon } from "../app/icons.js";
-import { unread } from "../app/unread.js";
 import { t } from "../app/language.js";
+import { loginForm, loginPage } from "../app/login_form.js";
 import { liveQuery, server } from "../app/server.js";
-import { addressOf, ROOMS } from "./conversation.js";
+import { unread } from "../app/unread.js";
 import { ChatClient } from "./chat_client.js";
+import { addressOf, ROOMS } from "./conversation.js";
 import { conversationView } from "./conversation_view.js";
 
 /** @typedef {import("./conversation.js").Conversation} Conversation */
 
 /** @type {ChatClient | null} stays connected on other pages too */
-let session = null;
+let sharedClient = null;
 
 /** @param {string} address */
 const pageOf = (address) => `#/chat/${encodeURIComponent(address)}`;
 
 /** @param {import("../app/main.js").Route} route */
 export function show({ detail, signal }) {
-  if (!session && account.member)
-    begin(account.member.name, () => ["X-TAWERNA-TOKEN", account.member?.token ?? ""]);
-  const client = session;
-  if (!client) {
+  if (!account.member) {
     const title = t("Chat needs an account", "Do czatu potrzebne jest konto");
-    return loginPage(
-      "chat",
-      title,
-      "chess" in server.ports
-        ? loginForm(["login", "register"])
-        : loginForm(["login"], logInToJabber),
-    );
+    return loginPage("chat", title, loginForm(["login", "register"]));
   }
+  const client = (sharedClient ??= new ChatClient(account.member.name));
   const current = detail ? client.with(addressOf(detail)) : null;
   client.read(current);
   signal.addEventListener("abort", () => client.read(null));
@@ -152,39 +144,7 @@ function entry({ address, name, key, isRoom, presence }, isCurrent) {
   );
 }
 
-/** @param {string} name @param {() => string[]} credentials */
-function begin(name, credentials) {
-  session = new ChatClient(name, credentials);
-  session.on("refused", end);
-  return session;
-}
-
-function end() {
-  session?.stream.close();
-  session = null;
-}
-
-/**
- * With chess off nothing hands out tokens, so the password goes to the chat itself.
- * @type {import("../app/login_form.js").Attempt}
- */
-function logInToJabber(_, { name, password }) {
-  end();
-  const client = begin(name, () => ["PLAIN", `\0${name}\0${password}`]);
-  const settled = new AbortController();
-  return new Promise((resolve) => {
-    client.on("refused", () =>
-      resolve(t("Wrong name or password.", "Nieprawidłowe imię lub hasło.")),
-    );
-    client.on(
-      "change",
-      () => {
-        settled.abort();
-        dispatchEvent(new Event("hashchange"));
-      },
-      settled.signal,
-    );
-  });
-}
-
-account.on("change", end);
+account.on("change", () => {
+  sharedClient?.stream.close();
+  sharedClient = null;
+});

@@ -1,5 +1,7 @@
 // An XMPP stream over WebSocket (RFC 7395): it logs in, binds a resource and pairs IQs with answers.
 
+import { account } from "../app/account.js";
+import { language } from "../app/language.js";
 import { Line, server } from "../app/server.js";
 import { child, parse, xml } from "../app/xml.js";
 
@@ -8,6 +10,7 @@ const OPEN = xml("open", {
   xmlns: "urn:ietf:params:xml:ns:xmpp-framing",
   to: server.domain,
   version: "1.0",
+  "xml:lang": language,
 });
 
 export class XmppStream {
@@ -21,11 +24,9 @@ export class XmppStream {
   });
 
   /**
-   * @param {() => string[]} credentials a SASL mechanism, and its one message
-   * @param {{ ready(): void, lost(): void, refused(): void, stanza(stanza: Element): void }} listener
+   * @param {{ ready(): void, lost(): void,  stanza(stanza: Element): void }} listener
    */
-  constructor(credentials, listener) {
-    this.credentials = credentials;
+  constructor(listener) {
     this.listener = listener;
     this.#line.open();
   }
@@ -50,11 +51,12 @@ export class XmppStream {
   async #receive(element) {
     const name = element.localName;
     if (name === "features" && child(element, "mechanisms")) {
-      const [mechanism, words] = this.credentials();
-      const proof = btoa(String.fromCharCode(...new TextEncoder().encode(words)));
+      const [mechanism, token] = ["X-TAWERNA-TOKEN", account.member?.token];
+      const proof = btoa(String.fromCharCode(...new TextEncoder().encode(token)));
       this.#line.send(xml("auth", { xmlns: SASL, mechanism }, proof));
     } else if (name === "success") this.#line.send(OPEN);
-    else if (name === "failure") this.listener.refused();
+    else if (name === "failure")
+      account.renew(); // learns why, and logs out if the token is bad
     else if (name === "features") {
       this.isReady = Boolean(
         await this.ask("set", xml("bind", { xmlns: "urn:ietf:params:xml:ns:xmpp-bind" })),

@@ -2,9 +2,9 @@
 
 import { fill, h } from "../app/dom.js";
 import { t } from "../app/language.js";
+import { PieceLayer } from "./piece_layer.js";
 import { FILES, nameOf } from "./position.js";
 import { askPromotion } from "./promotion.js";
-import { PieceLayer } from "./piece_layer.js";
 
 /**
  * @typedef {object} Scene

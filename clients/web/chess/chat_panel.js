@@ -3,10 +3,11 @@
 import { account, shortName } from "../app/account.js";
 import { appendToLog, card, fill, form, h, plainInput } from "../app/dom.js";
 import { icon } from "../app/icons.js";
-import { markUnread } from "../app/unread.js";
 import { t } from "../app/language.js";
 import { explain } from "../app/refusals.js";
+import { markUnread } from "../app/unread.js";
 import { clientState, isMe, toastMessage } from "./client_state.js";
+import { session } from "./session.js";
 
 /** @param {string} opponent may be empty @param {AbortSignal} signal */
 export function chatPanel(opponent, signal) {
@@ -43,9 +44,9 @@ export function chatPanel(opponent, signal) {
   }
 
   function send() {
-    if (!text.value.trim() || !account.isReady) return;
+    if (!text.value.trim() || !session.isReady) return;
     const chatMessage = { from: account.user?.name ?? "", to: to.value.trim(), text: text.value };
-    account.send("message", { to: chatMessage.to }, chatMessage.text);
+    session.send("message", { to: chatMessage.to }, chatMessage.text);
     clientState.addMessage(chatMessage);
     text.value = "";
     fill(problem);
@@ -64,7 +65,7 @@ export function chatPanel(opponent, signal) {
     },
     signal,
   );
-  account.on(
+  session.on(
     "message",
     (message) => {
       if (message.kind !== "error" || message.attributes.request !== "message") return;

@@ -1,16 +1,17 @@
 // The player's invitations, games and messages, kept up to date on whichever page is open.
 
 import { account, shortName } from "../app/account.js";
-import { showBadge } from "../app/navbar.js";
 import { button, h } from "../app/dom.js";
 import { Emitter } from "../app/emitter.js";
 import { iconButton } from "../app/icons.js";
-import { markUnread } from "../app/unread.js";
 import { t } from "../app/language.js";
-import { readStored, store } from "../app/storage.js";
+import { showBadge } from "../app/navbar.js";
 import { notice, toast } from "../app/popups.js";
 import { explain } from "../app/refusals.js";
+import { readStored, store } from "../app/storage.js";
+import { markUnread } from "../app/unread.js";
 import { turnOf } from "./position.js";
+import { session } from "./session.js";
 import { terms } from "./wording.js";
 
 /** @typedef {Record<string, string>} Attributes the attributes of an `invite` or a `game` */
@@ -48,16 +49,16 @@ export const pageOf = (id) => `#/chess/${encodeURIComponent(id)}`;
 /** @param {Attributes} invitation */
 export function invitationButtons({ game, from, to }, size = "small") {
   if (isMe(from))
-    return [button(t("Withdraw", "Wycofaj"), () => account.send("cancel", { game }), size)];
+    return [button(t("Withdraw", "Wycofaj"), () => session.send("cancel", { game }), size)];
   return [
     button(t("Accept", "Przyjmij"), () => accept(game), `primary ${size}`),
-    Boolean(to) && button(t("Decline", "Odrzuć"), () => account.send("decline", { game }), size),
+    Boolean(to) && button(t("Decline", "Odrzuć"), () => session.send("decline", { game }), size),
   ];
 }
 
 /** @param {string} game */
 export function accept(game) {
-  account.send("accept", { game });
+  session.send("accept", { game });
   location.hash = pageOf(game);
 }
 
@@ -118,7 +119,7 @@ export function toastMessage({ from, text }) {
   toast(h("span", { class: "clip" }, h("b", {}, `${shortName(from)}: `), text));
 }
 
-/** @param {import("../app/account.js").Message} message */
+/** @param {import("./session.js").Message} message */
 function onMessage(message) {
   const { kind, attributes, text } = message;
   const playing = clientState.games.get(attributes.game);
@@ -152,8 +153,8 @@ function clearGames() {
 }
 
 export function startClientState() {
-  account.on("message", onMessage);
-  account.on("ready", clearGames); // the server now repeats all that is still open
+  session.on("message", onMessage);
+  session.on("ready", clearGames); // the server now repeats all that is still open
   account.on("change", () => {
     clearGames();
     clientState.messages = [];

@@ -1,6 +1,6 @@
 // What a player can do with a game, other than move: draw, resign, play again, save.
 
-import { account, shortName } from "../app/account.js";
+import { shortName } from "../app/account.js";
 import { button, download, h } from "../app/dom.js";
 import { icon } from "../app/icons.js";
 import { t } from "../app/language.js";
@@ -9,6 +9,7 @@ import { explain } from "../app/refusals.js";
 import { isMe } from "./client_state.js";
 import { openInvitation } from "./invite_dialog.js";
 import { rematchButton } from "./rematch.js";
+import { session } from "./session.js";
 import { switchSound } from "./sound.js";
 import { score, verdict } from "./wording.js";
 
@@ -20,7 +21,7 @@ export function gameMenu(match, flip) {
   async function save(format, extension) {
     let [text, after] = ["", ""];
     do {
-      const page = await account.ask("history", { game: match.id, format, after });
+      const page = await session.ask("history", { game: match.id, format, after });
       if (page.kind === "error") return toast(explain(page));
       text += page.text;
       after = page.attributes.next;
@@ -56,7 +57,7 @@ export function gameStatus(match) {
     ];
   }
   if (!side) return [h("p", { class: "hint" }, t("You are watching.", "Oglądasz partię."))];
-  const send = (/** @type {string} */ request) => () => account.send(request, { game: match.id });
+  const send = (/** @type {string} */ request) => () => session.send(request, { game: match.id });
   const isOffered = Boolean(attributes.draw) && !isMe(attributes.draw);
   const draw = button(
     drawLabel(attributes, isOffered),

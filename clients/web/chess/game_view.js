@@ -4,14 +4,14 @@ import { shortName } from "../app/account.js";
 import { fill, h } from "../app/dom.js";
 import { iconButton } from "../app/icons.js";
 import { t } from "../app/language.js";
-import { gameMenu, gameStatus } from "./game_actions.js";
 import { Board } from "./board.js";
 import { chatPanel } from "./chat_panel.js";
+import { gameMenu, gameStatus } from "./game_actions.js";
 import { History } from "./history.js";
-import { afterMove, opposite, piecesOf, turnOf } from "./position.js";
-import { PlayerBar } from "./player_bar.js";
-import { playMoveSound } from "./sound.js";
 import { moveForm } from "./move_input.js";
+import { PlayerBar } from "./player_bar.js";
+import { afterMove, opposite, piecesOf, turnOf } from "./position.js";
+import { playMoveSound } from "./sound.js";
 
 /** @param {import("./match.js").Match} match which has begun @param {AbortSignal} signal */
 export function gameView(match, signal) {

@@ -8,6 +8,7 @@ import { explain } from "../app/refusals.js";
 import { server } from "../app/server.js";
 import { pageOf } from "./client_state.js";
 import { goToRemoteServer } from "./remote_server.js";
+import { session } from "./session.js";
 import { timeControl } from "./wording.js";
 
 const CLOCKS = ["", "60+0", "180+2", "300+3", "600+5", "900+10", "1800+20"];
@@ -18,7 +19,7 @@ const CLOCKS = ["", "60+0", "180+2", "300+3", "600+5", "900+10", "1800+20"];
  * @returns {Promise<string | void>} what went wrong
  */
 export async function invite(terms) {
-  const answer = await account.ask("invite", terms);
+  const answer = await session.ask("invite", terms);
   if (answer.kind === "error") return explain(answer);
   location.hash = pageOf(answer.attributes.game);
 }

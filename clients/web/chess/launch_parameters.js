@@ -2,9 +2,11 @@
 
 import { account } from "../app/account.js";
 import { GUEST_NAME } from "../app/login_form.js";
-import { readStored, store } from "../app/storage.js";
 import { toast } from "../app/popups.js";
+import { explain } from "../app/refusals.js";
+import { readStored, store } from "../app/storage.js";
 import { invite } from "./invite_dialog.js";
+import { session } from "./session.js";
 
 /** @param {URLSearchParams} parameters */
 export function applyLaunchParameters(parameters) {
@@ -12,23 +14,24 @@ export function applyLaunchParameters(parameters) {
   history.replaceState(null, "", "#/chess"); // a secret, and orders that a reload must not repeat
   if (host) {
     store("host", { secret: host, address });
-    account.resume();
+    session.restart();
   }
   const admitted = new AbortController();
   const enter = async () => {
     // The name may be a login of the operating system that is no name here.
-    const answer = await account.enter("guest", { name });
-    if (answer.attributes.code === "bad-name") account.enter("guest", { name: GUEST_NAME });
+    let refusal = await account.logIn("guest", { name });
+    if (refusal?.code === "bad-name") refusal = await account.logIn("guest", { name: GUEST_NAME });
+    if (refusal) toast(explain(refusal));
   };
   const proceed = async () => {
     admitted.abort();
     if (!to) return;
-    await account.ask("about"); // lets the earlier invitations, which follow a login, pass first
+    await session.ask("about"); // lets the earlier invitations, which follow a login, pass first
     const problem = await invite({ to, color, clock });
     if (problem) toast(problem);
   };
-  if (account.isReady) return proceed();
-  account.on("ready", proceed, admitted.signal);
+  if (session.isReady) return proceed();
+  session.on("ready", proceed, admitted.signal);
   if (!name) return;
   if (account.user)
     account.on("dismissed", enter, admitted.signal); // the token of an earlier server
@@ -40,5 +43,5 @@ export function applyLaunchParameters(parameters) {
  * @returns {string | undefined}
  */
 export function hostAddress() {
-  return account.isHost ? readStored("host")?.address : undefined;
+  return session.isHost ? readStored("host")?.address : undefined;
 }

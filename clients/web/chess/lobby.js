@@ -6,13 +6,13 @@ import { icon } from "../app/icons.js";
 import { t, when } from "../app/language.js";
 import { toast } from "../app/popups.js";
 import { liveQuery, query } from "../app/server.js";
-import { invitationButtons, clientState, isMe, isMyTurn, pageOf } from "./client_state.js";
 import { chatPanel } from "./chat_panel.js";
-import { hostAddress } from "./launch_parameters.js";
+import { clientState, invitationButtons, isMe, isMyTurn, pageOf } from "./client_state.js";
 import { invite, openInvitation } from "./invite_dialog.js";
+import { hostAddress } from "./launch_parameters.js";
 import { miniature } from "./miniature.js";
 import { START } from "./position.js";
-import { score, timeControl, terms } from "./wording.js";
+import { score, terms, timeControl } from "./wording.js";
 
 /** @typedef {Record<string, string>} Attributes */
 
@@ -170,7 +170,7 @@ function pastGames() {
 
   /** @param {Record<string, string>} page */
   async function load(page) {
-    const answer = await query("chess/games", { player: account.user?.name ?? "", ...page });
+    const { answer } = await query("chess/games", { player: account.user?.name ?? "", ...page });
     if (!answer) return;
     finished.push(...answer.games.filter((/** @type {Attributes} */ game) => game.result));
     const headings = [t("Players", "Gracze"), t("Started", "Początek"), t("Result", "Wynik")];

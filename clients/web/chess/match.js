@@ -1,12 +1,12 @@
 // One game as the server tells it, and the player's moves on their way there.
 
-import { account } from "../app/account.js";
 import { Emitter } from "../app/emitter.js";
 import { isMe } from "./client_state.js";
 import { START, turnOf } from "./position.js";
+import { session } from "./session.js";
 import { isChangedKey, sign, verify } from "./signing.js";
 
-/** @typedef {import("../app/account.js").Message} Message */
+/** @typedef {import("./session.js").Message} Message */
 /** @typedef {import("./position.js").Color} Color */
 /**
  * @typedef {object} Ply
@@ -110,7 +110,7 @@ export class Match extends Emitter {
     if (!this.sent) return;
     const { game, ply, uci } = this.sent;
     const signature = this.#signed.get(`${ply} ${uci}`) ?? (await sign(this.sent));
-    account.send("move", { game, ply, ...signature }, uci);
+    session.send("move", { game, ply, ...signature }, uci);
   }
 
   /** @param {Record<string, string>} game @param {string} moves */
@@ -124,7 +124,7 @@ export class Match extends Emitter {
   /** @param {Record<string, string>} move @param {string} text */
   #advance(move, text) {
     if (+move.ply <= this.plies.length) return;
-    if (+move.ply > this.plies.length + 1) return account.send("watch", { game: this.id });
+    if (+move.ply > this.plies.length + 1) return session.send("watch", { game: this.id });
     const before = this.attributes.fen;
     this.plies.push({ move: text });
     this.#update(move);
@@ -152,7 +152,7 @@ export class Match extends Emitter {
   async #fetchLegal() {
     this.legal = [];
     if (!this.isMyTurn || this.sent) return;
-    const { attributes, children } = await account.ask("legal", { game: this.id });
+    const { attributes, children } = await session.ask("legal", { game: this.id });
     if (+attributes.ply !== this.plies.length + 1 || !this.isMyTurn || this.sent) return;
     this.legal = children.map(uciOf);
     this.emit("legal");
@@ -161,7 +161,7 @@ export class Match extends Emitter {
   async #fetchHistory() {
     let after = this.plies.findIndex((ply) => !ply.fen);
     while (after >= 0) {
-      const { attributes, children } = await account.ask("history", {
+      const { attributes, children } = await session.ask("history", {
         game: this.id,
         format: "plies",
         after,

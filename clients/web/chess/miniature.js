@@ -1,6 +1,6 @@
 import { h } from "../app/dom.js";
-import { piecesOf } from "./position.js";
 import { PieceLayer } from "./piece_layer.js";
+import { piecesOf } from "./position.js";
 
 /**
  * A small board, only to look at.

@@ -1,10 +1,10 @@
 // A box for typed moves. The server judges the text as it is typed.
 
-import { account } from "../app/account.js";
 import { fill, form, h, plainInput } from "../app/dom.js";
 import { language, t } from "../app/language.js";
 import { explain } from "../app/refusals.js";
 import { uciOf } from "./match.js";
+import { session } from "./session.js";
 
 /** Half of a move is never valid, so the reason waits for a pause in the typing. */
 const PAUSE = 450;
@@ -45,7 +45,7 @@ export function moveForm(match, play, signal) {
         : t("Your opponent is thinking.", "Przeciwnik myśli."),
     );
     if (!input.value.trim()) return;
-    const answer = await account.ask("check", { game: match.id, lang: language }, input.value);
+    const answer = await session.ask("check", { game: match.id, lang: language }, input.value);
     if (asked !== question()) return;
     if (answer.kind === "error") {
       clearTimeout(timer);
@@ -72,7 +72,7 @@ export function moveForm(match, play, signal) {
     submit();
   });
   match.on("change", () => validated !== question() && validate(0));
-  account.on("ready", () => validate(0), signal);
+  session.on("ready", () => validate(0), signal);
   validate(0);
   match.on("refused", (error) => showVerdict(explain(error), true));
   return form(

@@ -1,14 +1,15 @@
 import { account, shortName } from "../app/account.js";
 import { fill, h } from "../app/dom.js";
-import { loginPage, loginForm } from "../app/login_form.js";
 import { t } from "../app/language.js";
+import { loginForm, loginPage } from "../app/login_form.js";
 import { explain } from "../app/refusals.js";
 import { isMe } from "./client_state.js";
+import { gameView } from "./game_view.js";
+import { invitationCard, noGameCard } from "./invitation_view.js";
 import { applyLaunchParameters } from "./launch_parameters.js";
 import { lobby } from "./lobby.js";
 import { Match } from "./match.js";
-import { gameView } from "./game_view.js";
-import { invitationCard, noGameCard } from "./invitation_view.js";
+import { session } from "./session.js";
 
 /** @param {import("../app/main.js").Route} route */
 export function show({ detail, parameters, signal }) {
@@ -31,7 +32,7 @@ function gamePage(id, signal) {
   const match = new Match(id);
   let hasBegun = false;
 
-  /** @param {import("../app/account.js").Message} message */
+  /** @param {import("./session.js").Message} message */
   function onMessage(message) {
     const { kind, attributes } = message;
     if ((attributes.game ?? attributes.id) !== id && attributes.request !== "watch") return;
@@ -57,9 +58,9 @@ function gamePage(id, signal) {
       fill(page, noGameCard(explain(message)));
   }
 
-  const watch = () => account.send("watch", { game: id });
-  account.on("message", onMessage, signal);
-  account.on("ready", watch, signal);
+  const watch = () => session.send("watch", { game: id });
+  session.on("message", onMessage, signal);
+  session.on("ready", watch, signal);
   watch();
   return page;
 }

@@ -1,7 +1,7 @@
 import { h } from "../app/dom.js";
 import { t } from "../app/language.js";
-import { ROLES } from "./position.js";
 import { translate } from "./piece_layer.js";
+import { ROLES } from "./position.js";
 
 /**
  * Offers the four pieces down the pawn's file. A click elsewhere, or Escape, takes the move back.

@@ -1,12 +1,12 @@
 // A rematch is an invitation to the same game with the colours swapped. Either player may ask, or both.
 
-import { account } from "../app/account.js";
 import { button } from "../app/dom.js";
 import { t } from "../app/language.js";
 import { toast } from "../app/popups.js";
 import { explain } from "../app/refusals.js";
 import { accept, clientState, pageOf } from "./client_state.js";
 import { opposite } from "./position.js";
+import { session } from "./session.js";
 
 /** @typedef {import("./client_state.js").Attributes} Attributes */
 /** @typedef {import("./position.js").Color} Color */
@@ -25,13 +25,13 @@ export function rematchButton(game, side) {
 /** @param {Attributes} game @param {Color} side */
 async function rematch(game, side) {
   if (!offerBy(side, game) && !offerBy(opposite(side), game)) {
-    const answer = await account.ask("invite", termsOf(side, game));
+    const answer = await session.ask("invite", termsOf(side, game));
     if (answer.kind === "error") return toast(explain(answer));
   }
   // Both players hear of crossing invitations in the same order. So only the one who was second
   // finds two here, and gives way.
   const [own, theirs] = [offerBy(side, game), offerBy(opposite(side), game)];
-  if (own && theirs) account.send("cancel", { game: own });
+  if (own && theirs) session.send("cancel", { game: own });
   if (theirs) accept(theirs);
   else if (own) location.hash = pageOf(own);
 }

@@ -1,8 +1,8 @@
-import { account, shortName } from "../app/account.js";
+import { account, hasLogin, shortName } from "../app/account.js";
 import { button, card, h, hint } from "../app/dom.js";
-import { openLoginDialog } from "../app/login_form.js";
 import { games } from "../app/games.js";
 import { t } from "../app/language.js";
+import { openLoginDialog } from "../app/login_form.js";
 import { liveQuery, server } from "../app/server.js";
 import { gameCards } from "./game_cards.js";
 
@@ -57,6 +57,7 @@ function hero(hasChess) {
       : t("Play chess as a guest", "Zagraj w szachy jako gość"),
   );
   const join =
+    hasLogin &&
     !account.member &&
     button(t("Register", "Załóż konto"), () => openLoginDialog("register", "login"), "large");
   return h(
@@ -67,7 +68,7 @@ function hero(hasChess) {
       { class: "stack" },
       h("h1", {}, title),
       h("p", {}, lead),
-      hasChess && h("div", { class: "row wrap" }, play, join),
+      h("div", { class: "row wrap" }, hasChess && play, join),
     ),
     h("img", { src: "art/tavern.svg", alt: "", width: 560, height: 300 }),
   );

@@ -1,9 +1,9 @@
 import { button, card, fill, h, hint, table } from "../app/dom.js";
 import { t, when } from "../app/language.js";
 import { liveQuery } from "../app/server.js";
-import { tableView } from "./table_view.js";
-import { replay } from "./replay.js";
 import { practicePage } from "./practice_game.js";
+import { replay } from "./replay.js";
+import { tableView } from "./table_view.js";
 
 /** @typedef {import("./table_view.js").Game} Game */
 

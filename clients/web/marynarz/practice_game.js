@@ -4,7 +4,7 @@ import { account, shortName } from "../app/account.js";
 import { button, card, fill, h } from "../app/dom.js";
 import { t } from "../app/language.js";
 import { openSocket, server } from "../app/server.js";
-import { tableView, roundSummary } from "./table_view.js";
+import { roundSummary, tableView } from "./table_view.js";
 
 const { marynarz_loss_limit: LIMIT, marynarz_timeout: SECONDS } = server;
 const COUNT_IN = 3;

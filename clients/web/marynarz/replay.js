@@ -4,7 +4,7 @@ import { card, fill, h, hint } from "../app/dom.js";
 import { iconButton } from "../app/icons.js";
 import { t } from "../app/language.js";
 import { query } from "../app/server.js";
-import { tableView, roundSummary } from "./table_view.js";
+import { roundSummary, tableView } from "./table_view.js";
 
 /** @typedef {{ game: import("./table_view.js").Game, rounds: import("./table_view.js").Round[] }} Replay */
 
@@ -64,7 +64,7 @@ export function replay(id, signal) {
   }
 
   async function refresh() {
-    const answer = await query("marynarz/game", { id });
+    const { answer } = await query("marynarz/game", { id });
     if (!answer && !stored) {
       controls.hidden = true;
       return fill(scene, hint(t("There is no such game.", "Nie ma takiej gry.")));

@@ -2,9 +2,10 @@ import { account } from "../app/account.js";
 import { fill, form, h, plainInput } from "../app/dom.js";
 import { icon } from "../app/icons.js";
 import { t } from "../app/language.js";
+import { loginForm, loginPage } from "../app/login_form.js";
 import { openSocket } from "../app/server.js";
-import { SidePanel } from "./side_panel.js";
 import { OutputLog } from "./output_log.js";
+import { SidePanel } from "./side_panel.js";
 import { Telnet } from "./telnet.js";
 
 const MOST_REMEMBERED = 200;
@@ -14,6 +15,13 @@ let typed = [];
 
 /** @param {import("../app/main.js").Route} route */
 export function show({ signal }) {
+  if (account.member) return terminal(signal);
+  const title = t("Jamy & Nory needs an account", "Do gry Jamy & Nory potrzebne jest konto");
+  return loginPage("mud", title, loginForm(["login", "register"]));
+}
+
+/** @param {AbortSignal} signal */
+function terminal(signal) {
   const [log, panel] = [new OutputLog(), new SidePanel(send)];
   const prompt = h("label", { for: "command", lang: "pl" });
   const input = plainInput({

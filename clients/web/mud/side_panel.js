@@ -80,8 +80,8 @@ export class SidePanel {
       ]);
     } else {
       const how = t(
-        "The game is in Polish, and understands English commands too. Type a name, then a password. A new name makes a new account.",
-        "Podaj imię, a potem hasło. Nowe imię zakłada nowe konto, to samo do szachów i czatu.",
+        "The game is in Polish, and understands English commands too.",
+        "Wchodzisz do gry…",
       );
       this.#show([h("h2", {}, "Jamy & Nory"), h("p", { class: "hint" }, how)]);
     }

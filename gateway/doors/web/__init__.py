@@ -9,7 +9,7 @@ from aiohttp.http import HttpProcessingError
 
 from gateway import listeners
 from gateway.doors import Door, tcp
-from gateway.doors.web import about, api, health, pages, websocket_routes
+from gateway.doors.web import about, api, health, login, pages, websocket_routes
 from gateway.doors.web.http_connection import HttpConnection
 from gateway.doors.web.origin_guard import OriginGuard
 from gateway.limits import Addresses
@@ -28,7 +28,7 @@ async def _open(gateway: Gateway, listener: socket.socket) -> object:
     guard = OriginGuard(gateway.settings, is_loopback=listeners.is_loopback(listener))
     app = web.Application(middlewares=[guard.middleware()])
     app.on_response_prepare.append(pages.add_safety_headers)
-    for part in (about, api, health, websocket_routes):
+    for part in (about, api, health, login, websocket_routes):
         app.add_routes(part.routes(gateway))
     app.add_routes(pages.routes())
     runner = web.AppRunner(app)

@@ -25,9 +25,9 @@ def routes(gateway: Gateway) -> list[web.RouteDef]:
             async with asyncio.timeout(_PATIENCE):
                 found = await gateway.bus.ask(shard, _query(kind, request.query))
         except TimeoutError:
-            return _error(Refusal("unavailable", f"The {shard} service is not answering."))
+            return error_response(Refusal("unavailable", f"The {shard} service is not answering."))
         except Refusal as refusal:
-            return _error(refusal)
+            return error_response(refusal)
         return web.json_response(dataclasses.asdict(found))
 
     return [
@@ -56,7 +56,7 @@ def _query(kind: type[Any], parameters: Mapping[str, str]) -> Query[Any]:
     return query
 
 
-def _error(refusal: Refusal) -> web.Response:
+def error_response(refusal: Refusal) -> web.Response:
     usual = 404 if refusal.code.startswith("unknown-") else 400
     status = {"unavailable": 503, "internal-error": 500}.get(refusal.code, usual)
     return web.json_response({"error": refusal.code, "text": refusal.text}, status=status)

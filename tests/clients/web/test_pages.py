@@ -228,22 +228,52 @@ def test_no_page_scrolls_sideways(visit, server, device, scheme):
 
 
 @pytest.mark.long
-def test_without_chess_each_game_takes_its_own_login(visit, tmp_path):
+def test_one_login_serves_every_page_without_chess(visit, tmp_path):
     with Server(tmp_path, "web", "mud", "xmpp") as server:
         ala = visit(port=server.ports["web"]).opens("mud")
         expect(ala.page.locator(".navbar nav a")).to_have_text(["Jamy & Nory", "Chat"])
-        for question, answer in [
-            ("Imię", "ala"),
-            ("Hasło", "kot-ma-ale"),
-            ("Powtórz", "kot-ma-ale"),
-        ]:
-            ala.sees(question, ".terminal label")
-            ala.page.keyboard.type(f"{answer}\n")
+        ala.page.locator("[value=register]").check()
+        log_in(ala, "ala", "kot-ma-ale")
         ala.sees("Rasa", ".terminal label")
-        assert "kot-ma-ale" not in ala.page.locator(".output-log").inner_text()
+        ala.opens("chat").sees("Your Jabber address is ala@localhost")
 
-        log_in(ala.opens("chat"), "ala", "pies-ma-ole")
-        ala.sees("Wrong name or password.")
+        ala.page.locator(".account summary").click()
+        ala.presses("Log out ala")
+        log_in(ala, "ala", "pies-ma-ole")
+        ala.sees("The name or the password is wrong.")
         log_in(ala, "ala", "kot-ma-ale")
         ala.sees("Your Jabber address is ala@localhost")
+        ala.opens("mud").page.reload()
+        ala.sees("Rasa", ".terminal label")
         ala.context.close()
+
+
+def test_a_guest_stored_by_an_earlier_visit_stays_logged_in(visit, server):
+    with chess.guest(server.ports["chess"], "ela") as ela:
+        stored = {"name": ela.name, "token": ela.token, "isGuest": True}
+    ela = visit(user=stored).opens("chess")
+    ela.presses("Get a link")
+    ela.sees("Send this link to a friend")
+    assert ela.page.evaluate("JSON.parse(localStorage['tawerna.user']).name") == stored["name"]
+    ela.opens("mud").sees("needs an account")
+
+
+def test_a_token_that_is_no_longer_good_logs_out(visit):
+    ala = visit(user={"name": "ala", "token": "stale", "isGuest": False}).opens("mud")
+    ala.sees("needs an account")
+    assert ala.page.evaluate("localStorage['tawerna.user']") is None
+
+
+def test_the_pages_tell_the_server_their_language(visit):
+    ala, said = visit("ala", locale="pl"), []
+    ala.page.on("websocket", lambda ws: ws.on("framesent", lambda frame: said.append(str(frame))))
+    for language, switch in [("pl", "EN"), ("en", "PL")]:
+        with ala.page.expect_request("**/api/chess/who*") as asked:
+            ala.opens("chat")
+        assert asked.value.headers["accept-language"] == language
+        for start in ("<login [^>]* lang", "<open [^>]* xml:lang"):
+            while not re.search(f'{start}="{language}"', "".join(said)):
+                ala.page.wait_for_timeout(20)
+        ala.opens("marynarz/play")
+        with ala.page.expect_event("load"):
+            ala.presses(switch)

@@ -1,0 +1,91 @@
+"""`POST /api/login` and `/api/register`: the one login that all the pages share.
+
+The answer is a token, which each page then presents in its own protocol. No cookie is set, so a
+request that another site forges carries no authority.
+"""
+
+import asyncio
+import json
+from collections.abc import Awaitable, Callable, Mapping
+from functools import partial
+
+from aiohttp import web
+
+from gateway import limits
+from gateway.doors.web.api import error_response
+from gateway.limits import Address
+from gateway.state import Gateway
+from proto.errors import Refusal
+from proto.messages.accounts import Admitted
+
+_LARGEST_BODY = 16 * 1024
+"""Fits the longest password with every character escaped."""
+_FIELDS = "name", "password", "token"
+
+_Attempt = Callable[[Address, Mapping[str, str]], Awaitable[Admitted]]
+
+
+def routes(gateway: Gateway) -> list[web.RouteDef]:
+    logins = gateway.logins
+
+    async def log_in(address: Address, given: Mapping[str, str]) -> Admitted:
+        if "token" in given:
+            return await logins.with_token(given["token"])
+        return await logins.with_password(address, *_name_and_password(given))
+
+    async def register(address: Address, given: Mapping[str, str]) -> Admitted:
+        return await logins.register(address, *_name_and_password(given))
+
+    return [
+        web.post("/api/login", partial(_serve, gateway, log_in, False)),
+        web.post("/api/register", partial(_serve, gateway, register, False)),
+    ]
+
+
+async def _serve(
+    gateway: Gateway, attempt: _Attempt, is_guest: bool, request: web.Request
+) -> web.Response:
+    """A request in progress counts as one of its address's connections, and has as long."""
+    address = gateway.addresses.of(request.remote or "")
+    address.connections += 1
+    try:
+        if gateway.settings.rate_limit and address.connections > limits.CONNECTIONS_PER_ADDRESS:
+            raise Refusal("too-many-connections", "Too many connections from this address.")
+        async with asyncio.timeout(gateway.settings.login_timeout):
+            admitted = await attempt(address, await _read_fields(request))
+    except TimeoutError:
+        return error_response(Refusal("unavailable", "The accounts service is not answering."))
+    except Refusal as refusal:
+        return error_response(refusal)
+    finally:
+        address.connections -= 1
+    answer = {"name": admitted.name, "token": admitted.token, "guest": is_guest}
+    return web.json_response(answer, headers={"Cache-Control": "no-store"})
+
+
+async def _read_fields(request: web.Request) -> dict[str, str]:
+    # An HTML form cannot send this type, and a script of another site needs a CORS preflight for
+    # it. That stops cross-site requests even from a browser that omits `Origin`.
+    if request.content_type != "application/json":
+        raise Refusal("bad-request", "Send JSON, with Content-Type: application/json.")
+    try:
+        body = json.loads(await request.clone(client_max_size=_LARGEST_BODY).read())
+    except web.HTTPRequestEntityTooLarge:
+        raise Refusal("too-large", f"The body may have {_LARGEST_BODY} bytes.") from None
+    except (ValueError, RecursionError, web.RequestPayloadError):
+        body = None
+    if not isinstance(body, dict):
+        raise Refusal("bad-request", "The body must be a JSON object.")
+    given = {field: body[field] for field in _FIELDS if field in body}
+    for field, value in given.items():
+        # JSON can spell a lone surrogate, which UTF-8 cannot carry over the bus.
+        if not isinstance(value, str) or value.encode(errors="replace").decode() != value:
+            raise Refusal("bad-request", f"The field {field} must be text.")
+    return given
+
+
+def _name_and_password(given: Mapping[str, str]) -> tuple[str, str]:
+    try:
+        return given["name"], given["password"]
+    except KeyError as missing:
+        raise Refusal("bad-request", f"The field {missing.args[0]} is required.") from None
