@@ -46,7 +46,8 @@ class Bucket:
 class Address:
     """What one address has used."""
 
-    def __init__(self) -> None:
+    def __init__(self, network: str = "") -> None:
+        self.network = network
         self.connections = self.handshakes = 0
         self.registrations = Bucket(REGISTRATIONS_PER_HOUR / 3600, REGISTRATIONS_PER_HOUR)
         self.failed_logins = Bucket(FAILED_LOGINS_PER_SECOND, FAILED_LOGINS_AT_ONCE)
@@ -69,7 +70,7 @@ class Addresses:
             if len(self._known) >= self._sweep_at:
                 self._known = {k: v for k, v in self._known.items() if not v.is_forgettable}
                 self._sweep_at = max(1024, 2 * len(self._known))
-            self._known[network] = Address()
+            self._known[network] = Address(network)
         return self._known[network]
 
 

@@ -11,6 +11,10 @@ from proto.errors import Refusal
 from proto.messages import accounts
 from proto.messages.accounts import Admitted, ScramAccepted, ScramChallenge
 from proto.messages.base import Answer, Request
+from proto.messages.callers import Caller, Role
+
+_UNNAMED_GUEST = "gość"
+_GUEST_RETRIES, _GUEST_RETRY_PAUSE = 40, 0.25
 
 
 class Logins:
@@ -26,14 +30,20 @@ class Logins:
                 raise Refusal(
                     "too-many-registrations", "Too many new accounts from this address. Try later."
                 )
-            await self._bus.ask(accounts.SHARD, accounts.Register(name, password))
+            await self._ask(address, accounts.Register(name, password))
             address.registrations.take()
         return await self.with_password(address, name, password)
 
     async def with_password(self, address: Address, name: str, password: str) -> Admitted:
         return await self._attempt(address, accounts.Login(name, password))
 
-    async def with_token(self, token: str) -> Admitted:
+    async def as_guest(self, address: Address, name: str) -> Admitted:
+        return await self._ask(address, accounts.NewGuest(name or _UNNAMED_GUEST))
+
+    async def with_token(self, token: str, *, guests: bool = False) -> Admitted:
+        """A guest's token gets `bad-login`, unless the door admits `guests`."""
+        if guests and accounts.GUEST_MARK in token:
+            return await self._resume_guest(token)
         return await self._bus.ask(accounts.SHARD, accounts.Resume(token))
 
     async def scram_start(self, client_first: str) -> ScramChallenge:
@@ -45,14 +55,31 @@ class Logins:
         finish = accounts.ScramFinish(client_first, challenge.nonce, client_final)
         return await self._attempt(address, finish)
 
+    async def _resume_guest(self, token: str) -> Admitted:
+        """Just after an upgrade, waits for the accounts service to get the older tokens' key."""
+        request = accounts.ResumeGuest(token)
+        for _ in range(_GUEST_RETRIES):
+            try:
+                return await self._bus.ask(accounts.SHARD, request)
+            except Refusal as refusal:
+                if refusal.code != "unavailable":
+                    raise
+            await asyncio.sleep(_GUEST_RETRY_PAUSE)
+        return await self._bus.ask(accounts.SHARD, request)
+
+    async def _ask(self, address: Address, request: Request[Answer]) -> Answer:
+        """The accounts service hashes passwords for each address in turn."""
+        caller = Caller(Role.ANYONE, address=address.network)
+        return await self._bus.ask(accounts.SHARD, request, caller)
+
     async def _attempt(self, address: Address, login: Request[Answer]) -> Answer:
         if not self._is_limited:
-            return await self._bus.ask(accounts.SHARD, login)
+            return await self._ask(address, login)
         # One at a time from each address, so that guessing in parallel gains nothing. The pause
         # falls on the address and never on the account, whose owner is not locked out.
         async with address.logging_in:
             try:
-                return await self._bus.ask(accounts.SHARD, login)
+                return await self._ask(address, login)
             except Refusal:
                 await asyncio.sleep(address.failed_logins.take())
                 raise

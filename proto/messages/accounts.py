@@ -1,14 +1,18 @@
 """Requests to the accounts service.
 
-Refusals: `bad-name`, `bad-password`, `name-taken`, `bad-login`, `banned`, `unknown-player`.
+Refusals: `bad-name`, `bad-password`, `name-taken`, `bad-login`, `banned`, `unknown-player`,
+and `unavailable` (see `AdoptGuestSecret`).
 """
 
 from dataclasses import field
 
 from proto.messages.base import Event, Message, Order, Query, message
+from proto.messages.callers import Caller, Role
 from proto.messages.delivery import Done
 
 SHARD = "accounts"
+GUEST_MARK = "~"
+"""In every guest's name and token, and in no account's."""
 
 
 @message("accounts.Admitted")
@@ -16,8 +20,15 @@ class Admitted(Message):
     name: str
     """As it was registered, whatever case was typed."""
     login: int
-    """Higher for each later login."""
+    """Higher for each later login of an account; 0 for a guest."""
     token: str = field(repr=False)
+    account: int = 0
+    """The permanent id, which no other account ever gets; 0 for a guest."""
+    is_guest: bool = False
+
+    def caller(self, address: str = "") -> Caller:
+        role = Role.GUEST if self.is_guest else Role.ACCOUNT
+        return Caller(role, self.name, self.account, address)
 
 
 @message("accounts.Register")
@@ -37,6 +48,30 @@ class Login(Order[Admitted]):
 class Resume(Order[Admitted]):
     once = False
     token: str = field(repr=False)
+
+
+@message("accounts.NewGuest")
+class NewGuest(Query[Admitted]):
+    name: str
+    """The guest is called this, then `GUEST_MARK` and a random suffix."""
+
+
+@message("accounts.ResumeGuest")
+class ResumeGuest(Query[Admitted]):
+    token: str = field(repr=False)
+
+
+@message("accounts.AdoptGuestSecret")
+class AdoptGuestSecret(Message):
+    """Hands over the key with which chess signed guests' tokens in release 0.1.
+
+    Chess posts it to `SHARD` when its shard loads and finds a row in its table `guest_issuer`:
+    `secret` is that row's bytes, unchanged, and the row is deleted in the same step. A repeat is
+    harmless. Until it arrives, an upgraded server answers a guest's token that it cannot verify
+    with `unavailable`, and not with `bad-login`. A new server expects none.
+    """
+
+    secret: bytes = field(repr=False)
 
 
 @message("accounts.ScramChallenge")

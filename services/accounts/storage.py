@@ -14,39 +14,58 @@ _PAGE = 500
 
 @dataclass(frozen=True)
 class Account:
+    id: int
     key: str
     name: str
     verifier: Verifier
     generation: int
     is_banned: bool
+    has_legacy_tokens: bool
+    """Whether it had this name in release 0.1, whose tokens are bound to no id."""
 
 
 class Storage:
     def __init__(self, db: Database) -> None:
         self._db = db
         if db.row("SELECT 1 FROM issuer") is None:
-            db.execute("INSERT INTO issuer VALUES (?, 0)", (secrets.token_bytes(32),))
+            db.execute(
+                "INSERT INTO issuer (secret, last_login, legacy_guest_secret) VALUES (?, 0, ?)",
+                (secrets.token_bytes(32), b""),
+            )
         self.secret: bytes = db.rows("SELECT secret FROM issuer")[0][0]
 
     def find(self, name: str) -> Account | None:
         if not names.is_valid(name):
             return None
         row = self._db.row(
-            "SELECT key, name, generation, banned, salt, stored_key, server_key, iterations"
+            "SELECT id, key, name, generation, banned, legacy_key,"
+            " salt, stored_key, server_key, iterations"
             " FROM accounts JOIN names USING (key) WHERE key = ?",
             (names.key(name),),
         )
         if row is None:
             return None
-        key, shown, generation, banned, *verifier = row
-        return Account(key, shown, Verifier(*verifier), generation, bool(banned))
+        number, key, shown, generation, banned, legacy_key, *verifier = row
+        return Account(
+            number, key, shown, Verifier(*verifier), generation, bool(banned), legacy_key == key
+        )
 
     def add(self, name: str, verifier: Verifier, now: float) -> None:
         key = names.key(name)
         self._db.execute("INSERT INTO names VALUES (?, ?)", (key, name))
         self._db.execute(
-            "INSERT INTO accounts VALUES (?, ?, ?, ?, ?, 0, 0, ?)", (key, *verifier, now)
+            "INSERT INTO accounts"
+            " (id, key, salt, stored_key, server_key, iterations, generation, banned, created)"
+            " VALUES (?, ?, ?, ?, ?, ?, 0, 0, ?)",
+            (self._next("last_id", now), key, *verifier, now),
         )
+
+    def _next(self, counter: str, now: float) -> int:
+        """At least the time in milliseconds, so that a restored backup repeats no number."""
+        last: int = self._db.rows(f"SELECT {counter} FROM issuer")[0][0]
+        number = max(last + 1, int(now * 1000))
+        self._db.execute(f"UPDATE issuer SET {counter} = ?", (number,))
+        return number
 
     def set_verifier(self, account: Account, verifier: Verifier) -> None:
         self._db.execute(
@@ -72,6 +91,14 @@ class Storage:
     def next_login(self) -> int:
         self._db.execute("UPDATE issuer SET last_login = last_login + 1")
         return int(self._db.rows("SELECT last_login FROM issuer")[0][0])
+
+    def legacy_guest_secret(self) -> bytes | None:
+        """None until chess has handed it over, and empty if there is none."""
+        secret: bytes | None = self._db.rows("SELECT legacy_guest_secret FROM issuer")[0][0]
+        return secret
+
+    def set_legacy_guest_secret(self, secret: bytes) -> None:
+        self._db.execute("UPDATE issuer SET legacy_guest_secret = ?", (secret,))
 
     def reserve(self, reserved: Iterable[str]) -> None:
         self._db.execute_many(

@@ -18,7 +18,6 @@ KEY_POSITIONS = {"Refusal": 1, "phrase": 0}
 PASSES_KEYS_ON = {"proto/messages/delivery.py"}
 UNCONVERTED = (
     "gateway/doors/web/",
-    "services/accounts/",
     #
     "gateway/doors/chess/",
     "proto/chess/",

@@ -39,7 +39,9 @@ def verifier_of(password: str) -> Verifier:
     if not names.SHORTEST_PASSWORD <= len(password) <= LONGEST:
         raise Refusal(
             "bad-password",
-            f"A password has from {names.SHORTEST_PASSWORD} to {LONGEST} characters.",
+            "A password has from {shortest} to {longest} characters.",
+            shortest=names.SHORTEST_PASSWORD,
+            longest=LONGEST,
         )
     try:
         return Verifier(*_SCRAM.make_auth_info(password, ITERATIONS))

@@ -1,15 +1,18 @@
 """Tokens: `name.expiry.signature`, stored nowhere.
 
-The signature also covers the account's credential generation, so raising that revokes them all.
+The signature also covers the account's id, so a token never opens a later owner of the name, and
+its credential generation, so raising that revokes them all.
 """
 
 import hmac
 
 LIFETIME = 30 * 24 * 3600
+LEGACY = 0
+"""In place of the id, for a token of release 0.1, whose signature covers none."""
 
 
-def issue(secret: bytes, key: str, generation: int, now: float) -> str:
-    return _signed(secret, f"{key}.{int(now + LIFETIME)}", generation)
+def issue(secret: bytes, key: str, generation: int, now: float, account: int = LEGACY) -> str:
+    return _signed(secret, f"{key}.{int(now + LIFETIME)}", generation, account)
 
 
 def owner(token: str) -> str:
@@ -17,12 +20,14 @@ def owner(token: str) -> str:
     return token.partition(".")[0]
 
 
-def is_valid(secret: bytes, token: str, generation: int, now: float) -> bool:
+def is_valid(secret: bytes, token: str, generation: int, now: float, account: int = LEGACY) -> bool:
     claim = token.rpartition(".")[0]
-    is_genuine = hmac.compare_digest(token.encode(), _signed(secret, claim, generation).encode())
+    genuine = _signed(secret, claim, generation, account)
+    is_genuine = hmac.compare_digest(token.encode(), genuine.encode())
     return is_genuine and now < int(claim.rpartition(".")[2])
 
 
-def _signed(secret: bytes, claim: str, generation: int) -> str:
-    signature = hmac.digest(secret, f"token {claim} {generation}".encode(), "sha256")
+def _signed(secret: bytes, claim: str, generation: int, account: int) -> str:
+    purpose = "token" if account == LEGACY else f"account {account}"
+    signature = hmac.digest(secret, f"{purpose} {claim} {generation}".encode(), "sha256")
     return f"{claim}.{signature.hex()}"

@@ -1,0 +1,72 @@
+"""The three ways in which an account logs in: a password, a token, and SCRAM."""
+
+import secrets
+
+from proto.errors import Refusal
+from proto.messages.accounts import (
+    Admitted,
+    LoggedIn,
+    Login,
+    Resume,
+    ScramAccepted,
+    ScramChallenge,
+    ScramFinish,
+    ScramStart,
+)
+from proto.messages.callers import Caller, Role
+from proto.text import names
+from services.accounts.rules import passwords, tokens
+from services.accounts.rules.passwords import Verifier
+from services.accounts.storage import Account, Storage
+from services.runtime.context import Context
+from services.runtime.handlers import on_request
+
+
+class Logins:
+    def __init__(self, context: Context, storage: Storage) -> None:
+        self._context, self._storage = context, storage
+
+    @on_request(Login, who=Role.ANYONE)
+    def with_password(self, _: Caller, login: Login) -> Admitted:
+        verifier = self._verifier(login.name)
+        is_right = self._context.compute(Verifier.accepts, verifier, login.password)
+        return self._admit(self._storage.find(login.name) if is_right else None)
+
+    @on_request(Resume, who=Role.ANYONE)
+    def with_token(self, _: Caller, request: Resume) -> Admitted:
+        return self._admit(self._owner(request.token))
+
+    @on_request(ScramStart, who=Role.ANYONE)
+    def scram_start(self, _: Caller, start: ScramStart) -> ScramChallenge:
+        nonce = secrets.token_hex(16)
+        exchange = passwords.Exchange(start.client_first, nonce, self._verifier)
+        return ScramChallenge(nonce, exchange.server_first)
+
+    @on_request(ScramFinish, who=Role.ANYONE)
+    def scram_finish(self, _: Caller, finish: ScramFinish) -> ScramAccepted:
+        exchange = passwords.Exchange(finish.client_first, finish.nonce, self._verifier)
+        server_final = exchange.finish(finish.client_final)
+        return ScramAccepted(self._admit(self._storage.find(exchange.name)), server_final)
+
+    def _verifier(self, name: str) -> Verifier:
+        if account := self._storage.find(name):
+            return account.verifier
+        return passwords.decoy(self._storage.secret, names.key(name))
+
+    def _owner(self, token: str) -> Account:
+        secret, now = self._storage.secret, self._context.wall
+        if account := self._storage.find(tokens.owner(token)):
+            ids = (account.id, tokens.LEGACY) if account.has_legacy_tokens else (account.id,)
+            if any(tokens.is_valid(secret, token, account.generation, now, n) for n in ids):
+                return account
+        raise Refusal("bad-login", "The token is wrong or has expired. Log in with the password.")
+
+    def _admit(self, account: Account | None) -> Admitted:
+        if account is None:
+            raise passwords.bad_login()
+        if account.is_banned:
+            raise Refusal("banned", "This account is banned.")
+        self._context.publish(LoggedIn(account.name))
+        secret, now = self._storage.secret, self._context.wall
+        token = tokens.issue(secret, account.key, account.generation, now, account.id)
+        return Admitted(account.name, self._storage.next_login(), token, account.id)
