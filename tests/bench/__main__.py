@@ -17,12 +17,13 @@ import psutil
 import uvloop
 
 from tests.bench import figures, tables
+from tests.bench.beside import COMPARED, compare
 from tests.bench.figures import Outcome
+from tests.bench.installed import Checkout
 from tests.bench.meters import stolen_share
 from tests.bench.parts import PARTS
 from tests.bench.publish import CACHE, RESULTS
 from tests.bench.run import Run, explain
-from tests.support import programs
 
 _PART_SECONDS = 900
 _MOST_STOLEN = 0.05
@@ -33,33 +34,44 @@ _EPILOG = "\b\nParts:\n" + "\n".join(f"  {n:12} {part.__doc__}" for n, part in P
 @click.argument("parts", nargs=-1, type=click.Choice(list(PARTS)), metavar="[PART]...")
 @click.option("--quick", is_flag=True, help="Tiny loads and one short round, for debugging.")
 @click.option("--no-peers", is_flag=True, help="Leave Evennia and Prosody out.")
-@click.option("--rounds", type=click.IntRange(1), help="Of each measurement.  [default: 3]")
-@click.option("--seconds", type=click.FloatRange(0.1), help="Of each round.  [default: 2]")
+@click.option(
+    "--beside",
+    type=lambda root: Checkout.at(Path(root)),
+    metavar="PATH",
+    help="Compare rates and silences with the Tawerna installed in PATH/.venv, and with no peer.",
+)
+@click.option("--rounds", type=click.IntRange(1), help="Of each figure.  [default: 3; beside, 9]")
+@click.option("--seconds", type=click.FloatRange(0.1), help="Of a round.  [default: 2; beside, 1]")
 @click.option("--cache", type=Path, default=CACHE, help="Where the peers are installed.")
 @click.option("--results", type=Path, help="The JSON file. Parts that are not run stay in it.")
-def main(parts, quick, no_peers, rounds, seconds, cache, results):
+def main(parts, quick, no_peers, beside, rounds, seconds, cache, results):
     """Measure Tawerna beside Evennia, Prosody and an echo server: every part, or those named.
 
     The exit code is 1 if a part fails. A missed target is a result, and no failure.
     """
-    rounds, seconds = rounds or (1 if quick else 3), seconds or (0.4 if quick else 2)
-    results = results or (RESULTS.with_stem("quick") if quick else RESULTS)
+    if beside and not set(parts) <= set(COMPARED):
+        raise click.UsageError(f"--beside runs only these parts: {', '.join(COMPARED)}.")
+    usual_rounds, usual_seconds = (1, 0.4) if quick else (9, 1) if beside else (3, 2)
+    rounds, seconds = rounds or usual_rounds, seconds or usual_seconds
+    results = results or RESULTS.with_stem("quick" if quick else "beside" if beside else "results")
+    has_peers = not (no_peers or beside)
     conditions = _conditions(rounds, seconds, quick)
     kept, fresh, has_failed = figures.load(results) if results.exists() else {}, {}, False
     _allow_many_sockets()
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the servers are stopped
-    for name in parts or PARTS:
+    for name in parts or (COMPARED if beside else PARTS):
+        part = compare(PARTS[name], beside) if beside else PARTS[name]
         click.echo(f"{name}: {PARTS[name].__doc__}")
         started, spent, rows = time.monotonic(), psutil.cpu_times(), []
         with tempfile.TemporaryDirectory(prefix="bench-") as folder:
-            run = Run(Path(folder), cache.absolute(), rounds, seconds, quick, not no_peers)
-            has_failed |= not uvloop.run(_attempt(PARTS[name], run, rows))
+            run = Run(Path(folder), cache.absolute(), rounds, seconds, quick, has_peers)
+            has_failed |= not uvloop.run(_attempt(part, run, rows))
         stolen = stolen_share(spent)
         click.echo(f"  ({time.monotonic() - started:.0f} s, {stolen:.0%} of the CPU time stolen)")
         if stolen > _MOST_STOLEN:
             run.problems.append(f"The machine's host took {stolen:.0%} of the CPU time.")
         kept[name] = fresh[name] = Outcome(conditions, sorted(run.versions), rows, run.problems)
-        figures.save(results, {part: kept[part] for part in PARTS if part in kept})
+        figures.save(results, {each: kept[each] for each in PARTS if each in kept})
     tables.show(fresh)
     click.echo(f"Saved in {results}.")
     sys.exit(has_failed)
@@ -85,11 +97,10 @@ def _allow_many_sockets():
 
 
 def _conditions(rounds, seconds, is_quick):
-    commit = programs.run("git", "-C", programs.ROOT, "describe", "--always", "--dirty").stdout
     model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     return (
         f"{'A QUICK RUN, whose figures mean little. ' if is_quick else ''}"
-        f"Commit {commit.strip()}, on {len(os.sched_getaffinity(0))} cores"
+        f"Commit {Checkout.this().commit}, on {len(os.sched_getaffinity(0))} cores"
         f" ({model[1] if model else platform.machine()})"
         f" with {psutil.virtual_memory().total / 2**30:.0f} GiB, under Linux and Python"
         f" {platform.python_version()}. Medians of {rounds} rounds of {seconds:g} s."

@@ -1,6 +1,7 @@
 """What a part of the benchmark is given: sizes, folders, servers, and alternating rounds."""
 
 import traceback
+from collections.abc import Callable
 from contextlib import AsyncExitStack
 from dataclasses import dataclass, field
 from functools import partial
@@ -24,6 +25,9 @@ class Run:
     seconds: float
     is_quick: bool
     has_peers: bool
+    new_server: Callable = Server
+    between_rounds: Callable | None = None
+    """Beside another Tawerna, a coroutine function that lets that one have its turn."""
     problems: list[str] = field(default_factory=list)
     versions: set[str] = field(default_factory=set)
     stack: AsyncExitStack = field(default_factory=AsyncExitStack)
@@ -40,7 +44,8 @@ class Run:
 
     def server(self, *doors, **settings):
         """Tawerna as shipped but for its two brakes, not yet started."""
-        return Server(self.new_folder(), *doors, **{"rate_limit": 0, "mud_pace": 0, **settings})
+        settings = {"rate_limit": 0, "mud_pace": 0, **settings}
+        return self.new_server(self.new_folder(), *doors, **settings)
 
     def start(self, server):
         return self.stack.enter_context(server)
@@ -61,14 +66,23 @@ class Run:
 
     async def alternate(self, *contenders):
         """Each is a coroutine function that measures one round, or None. Returns their medians."""
-        rounds = [[one and await one() for one in contenders] for _ in range(self.rounds)]
+        rounds = [
+            [one and await self._round(one) for one in contenders] for _ in range(self.rounds)
+        ]
         return [
             Figure.median_of(figures) if all(figures) else None
             for figures in zip(*rounds, strict=True)
         ]
 
+    async def _round(self, contender):
+        if self.between_rounds:
+            await self.between_rounds()
+        return await contender()
+
     def race(self, server, load):
-        """A contender whose figure is the load's throughput."""
+        """A contender whose figure is the load's throughput. Beside a Tawerna, no echo races."""
+        if self.between_rounds and not isinstance(server, Server):
+            return None
         return partial(throughput, server, load, self.seconds)
 
     def as_peer(self, name, contender):

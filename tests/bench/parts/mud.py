@@ -68,7 +68,7 @@ async def against_evennia(run):
 
 
 def _wait(figure):
-    return replace(figure, value=figure.p50_ms, rounds=[])
+    return figure and replace(figure, value=figure.p50_ms, rounds=[])
 
 
 async def workers(run):

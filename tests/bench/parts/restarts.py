@@ -37,7 +37,7 @@ async def silence(server, victim, load):
 
 async def kills(run):
     """The silence after a kill of each worker and of the broker."""
-    server = run.start(crowded_server(run.new_folder(), mud_workers=1))
+    server = run.start(crowded_server(run.new_folder(), mud_workers=1, new_server=run.new_server))
     crowd = await run.open(Crowd(server))
     for victim, name in _FEELS_THE_LOSS.items():
         [figure] = await run.alternate(partial(silence, server, victim, crowd.loads[name]))

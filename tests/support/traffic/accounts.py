@@ -1,6 +1,7 @@
 """Accounts for the players."""
 
 import time
+from functools import singledispatch
 
 from scramp import ScramMechanism
 
@@ -18,10 +19,12 @@ def names(prefix, count):
     return [b"%s%d" % (prefix, number) for number in range(count)]
 
 
+@singledispatch
 def enrol(server, players):
     """Writes accounts into a running server's store, all with one cheap verifier.
 
     Hashing is slow on purpose, and ten thousand real registrations would take a minute.
+    A server of another version registers its own way to do this.
     """
     cheap = Verifier(*ScramMechanism("SCRAM-SHA-256").make_auth_info(PASSWORD.decode(), _ROUNDS))
     server.ask(accounts.SHARD, accounts.CheckName("ala"))  # its store is ready once it answers
