@@ -8,11 +8,11 @@ from tests.support.server import SERVICES, Server, free_port
 PROCFILE_LINE = "tally: exec python -P -m services.runtime.respawn services.tally\n"
 
 
-def tally_server(folder, **settings):
+def tally_server(folder, example=ROOT / "docs" / "example", **settings):
     project = folder / "project"
     for package in ("proto", "gateway", "services"):
         shutil.copytree(ROOT / package, project / package)
-    shutil.copytree(ROOT / "docs" / "example", project, dirs_exist_ok=True)
+    shutil.copytree(example, project, dirs_exist_ok=True)
     (project / "Procfile").write_text((ROOT / "Procfile").read_text() + PROCFILE_LINE)
     port = free_port()
     server = Server(

@@ -1,0 +1,2 @@
+CREATE TABLE tally (total BIGINT NOT NULL);
+INSERT INTO tally VALUES (0);
