@@ -167,6 +167,9 @@ class Session(Connection, ABC, Generic[Item]):
         if settings.rate_limit and self.address.connections > limits.CONNECTIONS_PER_ADDRESS:
             self.dismiss(Refusal("too-many-connections", "Too many connections from this address."))
             return
+        if self.gateway.bus.socket.is_refused:
+            self.dismiss(Refusal("busy", "This gateway cannot reach the games. Try again later."))
+            return
         late = Refusal("login-timeout", "The time to log in has passed.")
         self._login_timer = self.loop.call_later(settings.login_timeout, self.dismiss, late)
         self.greet()

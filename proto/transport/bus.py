@@ -23,6 +23,7 @@ from proto.messages.delivery import Published
 from proto.process import folder
 from proto.settings import Settings
 from proto.transport import keys
+from proto.transport.rejoin import Rejoiner
 
 log = logging.getLogger(__name__)
 
@@ -100,7 +101,10 @@ def _listen_on_tcp(socket: Socket, host: str, port: int, channel: Channel, key: 
         ) from None
 
 
-def connect(settings: Settings, channel: Channel, kind: int, identity: str = "") -> Socket:
+def _connect(
+    settings: Settings, channel: Channel, kind: int, rejoiners: list[Rejoiner], identity: str = ""
+) -> Socket:
+    """On TCP it adds to `rejoiners`, which the socket's owner polls and closes."""
     socket = _socket(kind)
     socket.reconnect_ivl = _RECONNECT_MS
     if identity:
@@ -110,7 +114,9 @@ def connect(settings: Settings, channel: Channel, kind: int, identity: str = "")
         key = keys.load(settings.data)
         _prepare_for_tcp(socket, settings.bus[0], key)
         socket.curve_serverkey = key.broker.encode()
-        socket.connect(_tcp(*settings.bus, channel))
+        endpoint = _tcp(*settings.bus, channel)
+        rejoiners.append(Rejoiner(socket, endpoint))
+        socket.connect(endpoint)
     else:
         socket.connect(_ipc(settings, channel))
     return socket
@@ -141,8 +147,9 @@ class Bus:
     def __init__(self, settings: Settings, process: str) -> None:
         self.process = process
         self.address = f"@{process}/{os.urandom(6).hex()}"
-        self._links = connect(settings, "links", zmq.DEALER, self.address)
-        self._events = connect(settings, "publish", zmq.PUB)
+        self._rejoiners: list[Rejoiner] = []
+        self._links = _connect(settings, "links", zmq.DEALER, self._rejoiners, self.address)
+        self._events = _connect(settings, "publish", zmq.PUB, self._rejoiners)
         self._published: Counter[str] = Counter()
 
     def send(self, target: str, message: Message) -> None:
@@ -163,6 +170,8 @@ class Bus:
         zmq.zmq_poll(sources, max(0, round(seconds * 1000 + 0.5)))
 
     def receive(self) -> list[Message]:
+        for rejoiner in self._rejoiners:
+            rejoiner.poll()
         messages: list[Message] = []
         while len(messages) < MOST_AT_ONCE and is_readable(self._links):
             messages.append(read(self._links.recv(NOBLOCK)))
@@ -173,6 +182,11 @@ class Bus:
         return bool(int(self._links.get(EVENTS)) & zmq.POLLOUT)
 
     @property
+    def is_refused(self) -> bool:
+        """Whether the broker has turned this machine's key down, and not accepted it since."""
+        return any(rejoiner.is_refused for rejoiner in self._rejoiners)
+
+    @property
     def has_input(self) -> bool:
         return is_readable(self._links)
 
@@ -181,6 +195,8 @@ class Bus:
         return self._links.fileno()
 
     def close(self) -> None:
+        for rejoiner in self._rejoiners:
+            rejoiner.close()
         self._links.close()
         self._events.close()
 
@@ -189,13 +205,16 @@ class Subscription:
     """Follows the event stream, across restarts of the broker."""
 
     def __init__(self, settings: Settings, topics: Iterable[str] = ()) -> None:
-        self._socket = connect(settings, "events", zmq.SUB)
+        self._rejoiners: list[Rejoiner] = []
+        self._socket = _connect(settings, "events", zmq.SUB, self._rejoiners)
         self._last: dict[tuple[str, str], int] = {}
         for topic in list(topics) or [""]:
             self._socket.subscribe(topic)
 
     def next(self, seconds: float) -> tuple[Published, int] | None:
         """The next event, with how many of its kind were missed just before it."""
+        for rejoiner in self._rejoiners:
+            rejoiner.poll()
         if not self._socket.poll(round(seconds * 1000)):
             return None
         if not isinstance(published := read(self._socket.recv().partition(b"\0")[2]), Published):
@@ -206,4 +225,6 @@ class Subscription:
         return published, missed
 
     def close(self) -> None:
+        for rejoiner in self._rejoiners:
+            rejoiner.close()
         self._socket.close()
