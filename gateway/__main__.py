@@ -1,6 +1,6 @@
 import uvloop
 
-from gateway.main import serve
+from gateway.main import check, serve
 from proto.process import lifecycle
 
-lifecycle.run("gateway", lambda own: uvloop.run(serve(own)))
+lifecycle.run("gateway", lambda own: uvloop.run(serve(own)), check)

@@ -10,7 +10,7 @@ from gateway import orders
 from proto.messages.base import Answer, Message, Request
 from proto.messages.callers import Caller
 from proto.messages.delivery import Ask, Packet, Reply
-from proto.messages.processes import BROKER, GATEWAYS, Announce, Kick, Reached, Restart
+from proto.messages.processes import BROKER, GATEWAYS, Announce, CheckStart, Kick, Reached, Restart
 from proto.process.lifecycle import ANNOUNCE_EVERY, Process
 from proto.transport.bus import Bus
 from proto.transport.link import RESEND_AFTER
@@ -33,7 +33,8 @@ class BusClient:
         self.uplinks = Uplinks(name, boot, self.socket, Random(), self.wake)
         self.clients: set[orders.Client] = set()
         self._obeyed: dict[str, Reached] = {}
-        self._timed: set[str] = set()
+        self._timed: dict[str, float] = {}
+        """For each shard that is behind, when the input that is being timed was sent."""
         self._answers: dict[str, asyncio.Future[Message]] = {}
         self._at_end_of_turn: list[Callable[[], None]] = []
         self._is_awake = False
@@ -78,6 +79,11 @@ class BusClient:
             del self._answers[ask.id]
         return future.result()
 
+    def stalled(self, seconds: float) -> set[str]:
+        """The shards that have left some input uncommitted for this long."""
+        now = time.monotonic()
+        return {shard for shard, sent in self._timed.items() if now - sent > seconds}
+
     async def run(self) -> None:
         """Keeps the timers, until cancelled."""
         uplinks, next_status = self.uplinks, 0.0
@@ -101,9 +107,9 @@ class BusClient:
             for message in self.socket.receive():
                 self._dispatch(message, now)
             self.uplinks.flush(now)
-            for shard in self.uplinks.behind - self._timed:
-                self._timed.add(shard)
-                self.uplinks.when_acknowledged(shard, partial(self._time, shard, now))
+            for shard in self.uplinks.behind - self._timed.keys():
+                self._timed[shard] = now
+                self.uplinks.when_acknowledged(shard, partial(self._time, shard))
         finally:
             self._is_awake = False
         callbacks, self._at_end_of_turn = self._at_end_of_turn, []
@@ -112,9 +118,8 @@ class BusClient:
         if self.socket.has_input:
             self.wake()
 
-    def _time(self, shard: str, sent: float) -> None:
-        self._timed.remove(shard)
-        self._process.timings.add(time.monotonic() - sent)
+    def _time(self, shard: str) -> None:
+        self._process.timings.add(time.monotonic() - self._timed.pop(shard))
 
     def _dispatch(self, message: Message, now: float) -> None:
         match message:
@@ -128,5 +133,8 @@ class BusClient:
                     self._obeyed[number] = orders.obey(order, self.clients)
                     self._loop.call_later(_ORDERS_KEPT_FOR, self._obeyed.pop, number)
                 self.socket.send(source, Reply(number, self._obeyed[number]))
+            case Ask(request=CheckStart()):
+                if reply := self._process.preflight.reply(message):
+                    self.socket.send(message.source, reply)
             case Restart():
                 self._process.stop()

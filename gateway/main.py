@@ -13,10 +13,17 @@ from gateway.state import Gateway
 from proto.errors import Refusal
 from proto.process import folder
 from proto.process.lifecycle import Process
+from proto.settings import Settings
 
 log = logging.getLogger(__name__)
 
 _GOODBYE_SECONDS = 1.0
+
+
+def check(settings: Settings) -> None:
+    """All that can fail at a start, except binding the ports."""
+    if doors.enabled(settings).keys() & {*settings.tls_doors, "xmpp"}:
+        tls.server_context(settings)
 
 
 async def serve(process: Process) -> None:
@@ -27,9 +34,7 @@ async def serve(process: Process) -> None:
     is_private = all(map(listeners.is_loopback, bound.values()))
     bus = BusClient(process, _claim_slot(process), _next_boot(process))
     gateway = Gateway(settings, bus)
-    if secured := settings.tls_doors & bound.keys():
-        context = tls.server_context(settings)
-        gateway.tls = {bound[name]: context for name in secured}
+    gateway.tls = {bound[name] for name in settings.tls_doors & bound.keys()}
     servers = [await door.open(gateway, bound[name]) for name, (door, _) in enabled.items()]
     gc.freeze()
 

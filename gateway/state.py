@@ -1,7 +1,6 @@
 """What every connection shares."""
 
 import socket
-import ssl
 from functools import cached_property
 
 from gateway.bus_client import BusClient
@@ -18,8 +17,8 @@ class Gateway:
         self.addresses = Addresses()
         self.logins = Logins(bus, is_limited=bool(settings.rate_limit))
         self.clients = bus.clients
-        self.tls: dict[socket.socket, ssl.SSLContext] = {}
-        """For the listeners that `TAWERNA_TLS` names."""
+        self.tls: set[socket.socket] = set()
+        """The listeners that `TAWERNA_TLS` names."""
 
     @cached_property
     def certificate(self) -> Certificate:

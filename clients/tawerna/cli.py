@@ -45,11 +45,11 @@ def _names_elsewhere(kind: str) -> list[str]:
         running = remote.processes(_JOIN_SECONDS if configured.bus else 1).statuses
         site = folder.site(configured.data)
         if kind != "gateway":
-            remote.check_store()
-            if running[0].site != site and not configured.database_url:
+            if running[0].site != site and running[0].store == configured.store == "SQLite":
                 raise click.ClickException(
                     "A worker on another machine needs the server's state in PostgreSQL."
                 )
+            remote.check_store()
     return [status.name for status in running if status.site != site]
 
 

@@ -14,6 +14,7 @@ from proto.settings import Settings, load
 from proto.transport.bus import Bus
 from proto.transport.link import RESEND_AFTER
 from proto.transport.requests import answer_to, new_ask
+from services.runtime import store_ids
 
 _HEARD_ALL_AFTER = 3 * ANNOUNCE_EVERY
 """A broker that has just started does not know every process yet."""
@@ -72,10 +73,17 @@ class Remote:
 
     def check_store(self) -> None:
         """For commands that open the databases themselves."""
-        used = self.processes().statuses[0].store
-        if used != self._settings.store:
+        running = self.processes().statuses
+        if (used := running[0].store) != self._settings.store:
             raise ConfigError(
                 f"The server keeps its state in {used}. Set TAWERNA_DATABASE_URL as it is there."
+            )
+        in_use = {status.store_id for status in running if status.store_id}
+        seen = {id for ids in store_ids.read(self._settings).values() for id in ids.values()}
+        if in_use and in_use.isdisjoint(seen):
+            raise ConfigError(
+                "These settings do not lead to the running server's stores. Set TAWERNA_DATA,"
+                " TAWERNA_DATABASE_URL and TAWERNA_DATABASE_PREFIX as they are there."
             )
 
 

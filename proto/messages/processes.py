@@ -34,6 +34,9 @@ class Status(Message):
     timings_total: float = 0.0
     slot: int = 0
     """Tells apart the gateways that run under one name at the same time."""
+    wanted: tuple[str, ...] = ()
+    """Every shard that this worker's service should be running, whoever holds it."""
+    store_id: str = ""
 
     @property
     def kind(self) -> str:
@@ -66,6 +69,16 @@ class ListProcesses(Query[Processes]):
 @message("processes.Restart")
 class Restart(Message):
     """Ends the process gently, so that its parent starts it again."""
+
+
+@message("processes.StartChecked")
+class StartChecked(Message):
+    mistakes: tuple[str, ...]
+
+
+@message("processes.CheckStart")
+class CheckStart(Query[StartChecked]):
+    """For any process, at its address: what would keep it from starting again?"""
 
 
 @message("processes.Reached")

@@ -5,7 +5,8 @@ import os
 import stat
 import time
 import zlib
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from proto.errors import ConfigError
@@ -34,6 +35,17 @@ def lock(data: Path, process: str) -> int | None:
         os.close(descriptor)
         return None
     return descriptor
+
+
+@contextmanager
+def stopped(data: Path) -> Iterator[None]:
+    """Makes sure that no process runs in the data folder, and that no server starts meanwhile."""
+    with ExitStack() as stack:
+        for name in {"broker.1", *(file.stem for file in data.glob("run/*.lock"))}:
+            if (held := lock(data, name)) is None:
+                raise ConfigError(f"A server is running in {data}. Stop it first.")
+            stack.callback(os.close, held)
+        yield
 
 
 def is_first_failure(data: Path, since: float) -> bool:

@@ -13,7 +13,7 @@ from typing import NoReturn
 from proto import settings
 from proto.errors import EXIT_CONFIG, ConfigError
 from proto.messages.processes import ProcessStarted, Status
-from proto.process import folder, logs
+from proto.process import folder, logs, preflight
 from proto.process.timings import Timings
 
 log = logging.getLogger(__name__)
@@ -32,6 +32,7 @@ class Process:
         self.restarts = int(os.environ.get("TAWERNA_RESPAWN_COUNT", "0"))
         self.stopping = False
         self.timings = Timings()
+        self.preflight = preflight.Preflight()
         self._pipe = int(os.environ.get("TAWERNA_RESPAWN_PIPE", "-1"))
         self._started = time.monotonic()
         signal.signal(signal.SIGTERM, self.stop)
@@ -96,9 +97,18 @@ def _let_batches_grow() -> None:
             os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
 
 
-def run(kind: str, main: Callable[[Process], None]) -> NoReturn:
-    """The entry point of every server process."""
+def run(
+    kind: str,
+    main: Callable[[Process], None],
+    check: Callable[[settings.Settings], object] = lambda _: None,
+) -> NoReturn:
+    """The entry point of every server process.
+
+    `check` raises the `ConfigError` that `main` would, and is safe beside a running process.
+    """
     os.umask(0o077)
+    if preflight.is_copy():
+        preflight.report(check)
     _let_batches_grow()
     own = None
     try:

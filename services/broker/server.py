@@ -7,7 +7,7 @@ import zmq
 
 from proto.messages.base import pack
 from proto.messages.delivery import Ask, Published, Reply
-from proto.messages.processes import BROKER, Noted, Processes, Restart, Status
+from proto.messages.processes import BROKER, CheckStart, Noted, Processes, Restart, Status
 from proto.process.lifecycle import ANNOUNCE_EVERY, Process
 from proto.transport import bus
 from services.broker.routes import Routes
@@ -75,6 +75,9 @@ class Broker:
             case Status() as status:
                 self._routes.note(status, time.monotonic())
                 self._send(sender, pack(Noted()))
+            case Ask(request=CheckStart()) as ask:
+                if reply := self._process.preflight.reply(ask):
+                    self._send(sender, pack(reply))
             case Ask(id=number):
                 own = self._process.status(BROKER, {}, 0, self._routed)
                 self._send(sender, pack(Reply(number, Processes((own, *self._routes.statuses)))))

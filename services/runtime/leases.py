@@ -39,6 +39,8 @@ class Leases:
         """Epochs by shard."""
         self.closing: set[str] = set()
         """The shards that are to be removed once they are drained."""
+        self.wanted: tuple[str, ...] = ()
+        """The shards that are to run, on any worker."""
         self._beats: dict[str, tuple[int, float]] = {}
         self._next_beat = self._next_look = float("-inf")
         db.lock()
@@ -115,6 +117,7 @@ class Leases:
 
     def _balance(self, living: set[str]) -> None:
         owners = self._owners()
+        self.wanted = tuple(name for name in owners if name not in self.closing)
         self.held = {
             name: epoch
             for name, epoch in self.held.items()

@@ -10,14 +10,16 @@ from random import Random
 from typing import NoReturn
 
 from proto.messages.base import Message
-from proto.messages.processes import BROKER, Restart
+from proto.messages.delivery import Ask
+from proto.messages.processes import BROKER, CheckStart, Restart
 from proto.process import lifecycle, logs
 from proto.process.lifecycle import ANNOUNCE_EVERY, Process
 from proto.settings import Settings
 from proto.transport.bus import Bus
-from services.runtime import database, stores
+from services.runtime import database, store_ids, stores
 from services.runtime.background import ThreadedBackground
 from services.runtime.context import Resources
+from services.runtime.migrate import pending
 from services.runtime.names import Names
 from services.runtime.service import Plan
 from services.runtime.worker import Worker
@@ -41,20 +43,29 @@ def serve(kind: str, plan: Callable[[Settings], Plan]) -> NoReturn:
             log.error("Cannot use the store: %s", failure)
             sys.exit(1)
 
-    lifecycle.run(kind, main)
+    def check(settings: Settings) -> None:
+        planned = plan(settings)
+        store_ids.check(settings, planned.name)
+        formats = stores.read_each(settings, "formats").get(planned.name, [])
+        pending(planned.name, planned.migrations, dict(formats))
+
+    lifecycle.run(kind, main, check)
 
 
 def _work(own: Process, plan: Plan) -> None:
     bus = Bus(own.settings, own.name)
     background = ThreadedBackground(lambda: stores.connect(own.settings, plan.name))
+    if stores.lacks_file(own.settings, plan.name):
+        store_ids.check(own.settings, plan.name)
     shared = replace(resources(own.settings, plan.name), background=background)
+    store_id = store_ids.enrol(own.settings, plan.name, shared.db, plan.migrations)
     worker = Worker(plan, own.holder, shared, bus)
     worker.turn(_greet_broker(own, bus), time.monotonic(), time.time())
     gc.freeze()
     bus.publish(own.started())
     worker.watchdog.arm()
     try:
-        _loop(own, bus, worker, background.descriptor)
+        _loop(own, bus, worker, background.descriptor, store_id)
     finally:
         worker.watchdog.disarm()
         background.stop()
@@ -75,7 +86,7 @@ def _greet_broker(own: Process, bus: Bus) -> list[Message]:
     return []
 
 
-def _loop(own: Process, bus: Bus, worker: Worker, results: int) -> None:
+def _loop(own: Process, bus: Bus, worker: Worker, results: int, store_id: str) -> None:
     """Returns on a stop, or on a restart, which keeps the leases for the next start."""
     next_status, logged = 0.0, None
     level = logging.DEBUG if logs.IS_UNDER_HONCHO else logging.INFO  # the banner says enough
@@ -86,11 +97,21 @@ def _loop(own: Process, bus: Bus, worker: Worker, results: int) -> None:
             if (held := " ".join(sorted(worker.shards))) != logged:
                 logged = held
                 log.log(level, "%s", f"Holding {held}." if held else "Standing by.")
-            bus.send(BROKER, own.status(bus.address, worker.routes, worker.backlog, worker.handled))
+            status = own.status(bus.address, worker.routes, worker.backlog, worker.handled)
+            status.wanted, status.store_id = worker.wanted, store_id
+            bus.send(BROKER, status)
         bus.wait(worker.idle_time(next_status - now), results)
         messages, now, handled = bus.receive(), time.monotonic(), worker.handled
         worker.turn(messages, now, time.time())
         if worker.handled != handled:
             own.timings.add(time.monotonic() - now)
-        if Restart in map(type, messages):
-            return
+        for message in messages:
+            if type(message) is Restart:
+                return
+            # The worker has passed over it, as over any request that names none of its shards.
+            if (
+                type(message) is Ask
+                and type(message.request) is CheckStart
+                and (reply := own.preflight.reply(message))
+            ):
+                bus.send(message.source, reply)

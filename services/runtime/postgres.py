@@ -2,8 +2,8 @@
 
 import re
 import zlib
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from functools import lru_cache
 from typing import Any
 
@@ -11,6 +11,7 @@ import psycopg
 from psycopg.adapt import Buffer, Loader
 from psycopg.conninfo import conninfo_to_dict
 from psycopg.pq import TransactionStatus
+from psycopg.sql import SQL, Identifier
 from psycopg.types.numeric import Int8BinaryDumper
 
 from proto.errors import ConfigError
@@ -64,6 +65,41 @@ def schema(settings: Settings, service: str) -> str:
 
 def first_line(error: Exception) -> str:
     return str(error).partition("\n")[0]
+
+
+@contextmanager
+def connected(settings: Settings) -> Iterator[psycopg.Connection[Row]]:
+    """For work on several schemas. Any failure is a `ConfigError`."""
+    try:
+        with connect(settings) as db:
+            yield db
+    except psycopg.Error as error:
+        raise ConfigError(f"PostgreSQL: {first_line(error)}") from None
+
+
+def services_with(db: psycopg.Connection[Row], settings: Settings, table: str) -> list[str]:
+    prefix = schema(settings, "")
+    rows = db.execute("SELECT schemaname FROM pg_tables WHERE tablename = %s ORDER BY 1", (table,))
+    return [name.removeprefix(prefix) for (name,) in rows if name.startswith(prefix)]
+
+
+def read_each(settings: Settings, table: str) -> dict[str, list[Row]]:
+    with connected(settings) as db:
+        found: dict[str, list[Row]] = {name: [] for name in services_with(db, settings, "formats")}
+        for service in services_with(db, settings, table):
+            query = SQL("SELECT * FROM {}").format(Identifier(schema(settings, service), table))
+            found[service] = db.execute(query).fetchall()
+        return found
+
+
+def set_aside(settings: Settings, service: str, label: str) -> str | None:
+    name = schema(settings, service)
+    aside = f"{label}-{name}"  # no prefix holds a hyphen, so no server takes it for its own
+    with connected(settings) as db:
+        if not db.execute("SELECT 1 FROM pg_namespace WHERE nspname = %s", (name,)).fetchone():
+            return None
+        db.execute(SQL("ALTER SCHEMA {} RENAME TO {}").format(Identifier(name), Identifier(aside)))
+    return f'the schema "{aside}"'
 
 
 class _SumLoader(Loader):

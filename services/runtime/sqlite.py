@@ -4,7 +4,7 @@ import os
 import sqlite3
 import time
 from collections.abc import Iterable
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 
 from proto.errors import ConfigError
@@ -37,6 +37,36 @@ _FAILURES = {
 
 def _code(error: sqlite3.Error) -> int:
     return getattr(error, "sqlite_errorcode", 0) & 0xFF
+
+
+def has_content(file: Path) -> bool:
+    try:
+        return file.stat().st_size > 0
+    except OSError:
+        return False
+
+
+def read(file: Path, table: str) -> list[Row] | None:
+    """None unless the file is a readable store. One that lacks the table has no rows."""
+    if not has_content(file):
+        return None
+    # On closing, a writer would fold a log into the file, and a reader would leave a new one.
+    mode = "ro" if Path(f"{file}-wal").exists() else "rw"
+    uri = f"{file.absolute().as_uri()}?mode={mode}"
+    with suppress(sqlite3.Error), closing(sqlite3.connect(uri, _BUSY_SECONDS, uri=True)) as db:
+        tables = {name for (name,) in db.execute("SELECT name FROM sqlite_master")}
+        if "formats" in tables:
+            return db.execute(f"SELECT * FROM {table}").fetchall() if table in tables else []
+    return None
+
+
+def set_aside(file: Path, label: str) -> str | None:
+    aside = file.parent / label
+    parts = [part for end in ("-shm", "-wal", "") if (part := Path(f"{file}{end}")).exists()]
+    for part in parts:
+        aside.mkdir(mode=0o700, exist_ok=True)
+        part.rename(aside / part.name)
+    return str(aside / parts[-1].name) if parts else None
 
 
 class Sqlite:

@@ -52,6 +52,10 @@ class Worker:
         return {name: shard.epoch for name, shard in self.shards.items()}
 
     @property
+    def wanted(self) -> tuple[str, ...]:
+        return self._leases.wanted
+
+    @property
     def backlog(self) -> int:
         return sum(shard.backlog for shard in self.shards.values())
 

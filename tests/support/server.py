@@ -5,7 +5,8 @@ import random
 import signal
 import socket
 import subprocess
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
+from http.client import HTTPConnection
 
 import psutil
 
@@ -52,6 +53,14 @@ def _is_free(port):
         except OSError:
             return False
     return True
+
+
+def health(web_port):
+    """The status and the text of `/healthz`."""
+    with closing(HTTPConnection("127.0.0.1", web_port, PATIENCE)) as connection:
+        connection.request("GET", "/healthz")
+        response = connection.getresponse()
+        return response.status, response.read().decode()
 
 
 class Server:

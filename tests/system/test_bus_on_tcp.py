@@ -4,8 +4,9 @@ import pytest
 
 from proto.transport import keys
 from tests.support import databases, marynarz
+from tests.support.peer import Peer
 from tests.support.programs import eventually, run
-from tests.support.server import Server, free_port, free_ports
+from tests.support.server import Server, free_port, free_ports, health
 
 pytestmark = pytest.mark.long
 
@@ -52,6 +53,40 @@ def test_a_worker_that_would_start_a_state_of_its_own_is_refused(server):
     done = run("tawerna", "worker", "marynarz", env=gamma.env)
     assert done.returncode == 1
     assert "keeps its state in PostgreSQL" in done.stderr
+
+
+def test_a_worker_with_other_stores_than_the_servers_is_refused(server):
+    delta = server.machine("delta", database_prefix="mistyped")
+    done = run("tawerna", "worker", "marynarz", env=delta.env)
+    assert done.returncode == 1
+    assert "do not lead to the running server's stores" in done.stderr
+
+
+def test_a_refused_machine_says_so_and_rejoins(server):
+    port, web = free_port(), free_port()
+    epsilon = server.machine("epsilon", marynarz_port=port, web_port=web)
+    allowed, aside = keys.allowed_folder(server.data) / "epsilon.pub", server.folder / "aside.pub"
+
+    def greeting():
+        with Peer(port) as player:
+            return player.line()
+
+    def has_joined():
+        return {"gateway.2", "marynarz.2"} <= server.statuses().keys()
+
+    with epsilon.worker("gateway"), epsilon.worker("marynarz"):
+        eventually(has_joined)
+        allowed.rename(aside)
+        server.kill("broker")
+        eventually(lambda: server.log.count("refuses this machine's key") == 2)
+        assert (greeting(), health(web)) == ("ERROR", (503, "down: broker\n"))
+        aside.rename(allowed)
+        eventually(lambda: has_joined() and greeting() == "WITAM")
+        eventually(lambda: health(web) == (200, "ok\n"))
+        with marynarz.table(port) as players:
+            assert marynarz.play_round(players, (1, 2, 3))[0] == "3 0 1 1 2 2 3"
+    assert server.log.count("refuses this machine's key") == 2
+    assert server.log.count("accepts this machine's key again") == 2
 
 
 def test_on_the_brokers_machine_the_data_folder_is_enough(server):

@@ -16,6 +16,7 @@ _HERE = __name__
         "kick": f"{_HERE}.players:kick",
         "move-to-postgres": f"{_HERE}.backups:move_to_postgres",
         "mud": "clients.tawerna.jamy.admin:mud",
+        "reset-store": f"{_HERE}.reset_store:reset_store",
         "restart": f"{_HERE}.processes:restart",
         "restore": f"{_HERE}.backups:restore",
         "status": f"{_HERE}.processes:status",

@@ -5,7 +5,7 @@ import shutil
 import sqlite3
 import tempfile
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 
 import click
@@ -16,7 +16,7 @@ from proto import settings
 from proto.errors import ConfigError
 from proto.process import folder
 from proto.settings import Settings
-from services.runtime import database
+from services.runtime import database, store_ids
 from services.runtime.version_check import refuse_newer
 
 _KEPT_FOLDERS = ("tls", "keys")
@@ -51,6 +51,10 @@ def backup(target: Path, stopped: bool) -> None:
                 shutil.copytree(configured.data / name, draft / name)
         manifest.write(draft)
     click.echo(f"Backed up {services} to {target}.")
+    lists = store_ids.read(configured)
+    for service in sorted({service for ids in lists.values() for service in ids}):
+        if fault := store_ids.fault(configured, service, lists):
+            click.echo(f"Warning: the {service} store {fault}.", err=True)
 
 
 @click.command()
@@ -65,12 +69,13 @@ def restore(source: Path) -> None:
     refuse_newer(source)
     if data.exists() and any(entry.name not in ("run", "lost+found") for entry in data.iterdir()):
         raise ConfigError(f"{data} is not empty. Move it aside, or set TAWERNA_DATA.")
-    with _stopped(data), _filling(data) as draft:
+    with folder.stopped(data), _filling(data) as draft:
         for name in names:
             (draft / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(source / name, draft / name)
         services = _services_in(draft, configured)
         _install(draft, configured)
+        store_ids.forget_notes(data)
     click.echo(f"Restored {services} to {configured.store}. The server can start in {data}.")
 
 
@@ -82,7 +87,7 @@ def move_to_postgres() -> None:
         raise ConfigError("Set TAWERNA_DATABASE_URL to the database that the state should go to.")
     _services_in(configured.data, configured)
     refuse_newer(configured.data)
-    with _stopped(configured.data), _filling(configured.data) as draft:
+    with folder.stopped(configured.data), _filling(configured.data) as draft:
         sqlite.snapshot(configured.data, draft)
         services = _services_in(draft, configured)
         _install(draft, configured)
@@ -122,14 +127,3 @@ def _filling(target: Path) -> Iterator[Path]:
             raise ConfigError(f"Cannot copy the databases: {error}.") from None
         for entry in Path(draft).iterdir():
             entry.rename(target / entry.name)
-
-
-@contextmanager
-def _stopped(data: Path) -> Iterator[None]:
-    """Makes sure that no process runs in the data folder, and that no server starts meanwhile."""
-    with ExitStack() as stack:
-        for name in {"broker.1", *(file.stem for file in data.glob("run/*.lock"))}:
-            if (lock := folder.lock(data, name)) is None:
-                raise ConfigError(f"A server is running in {data}. Stop it first.")
-            stack.callback(os.close, lock)
-        yield

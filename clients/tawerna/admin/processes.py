@@ -6,6 +6,7 @@ import time
 import click
 
 from clients.tawerna.admin import tables
+from clients.tawerna.admin.preflight import start_mistakes
 from clients.tawerna.remote import NoAnswer, Remote
 from proto import settings
 from proto.errors import ConfigError
@@ -52,10 +53,12 @@ def _running_names(_: click.Context, __: click.Parameter, start: str) -> list[st
 
 @click.command()
 @click.argument("name", shell_complete=_running_names)
-def restart(name: str) -> None:
+@click.option("--force", is_flag=True, help="Do not check that it could start again.")
+def restart(name: str, force: bool) -> None:
     """Restart one process, or all of a kind.
 
-    NAME is like mud.2, or mud. Players stay connected, unless it is the gateway.
+    NAME is like mud.2, or mud. Players stay connected, unless it is the gateway. Nothing is
+    restarted if a setting, the world, the certificate or the store would keep it from starting.
     """
     with Remote(settings.load()) as remote:
         running = remote.processes().statuses
@@ -63,12 +66,20 @@ def restart(name: str) -> None:
         if not chosen:
             names = ", ".join(sorted({found.name for found in running}))
             raise click.ClickException(f"No process is called {name!r}. There are: {names}.")
+        if not force:
+            _check(remote, [old for old in chosen if not _has_left(remote, old)])
         for old in chosen:
             if _has_left(remote, old):
                 click.echo(f"{old.name} has stopped.")
             else:
                 new = _replace(remote, old)
                 click.echo(f"Restarted {old.name} (pid {old.pid}, now {new.pid}).")
+
+
+def _check(remote: Remote, processes: list[Status]) -> None:
+    if mistakes := start_mistakes(remote, processes):
+        heading = "Nothing was restarted, because it could not start again:"
+        raise click.ClickException("\n  ".join([heading, *mistakes]))
 
 
 def _latest(remote: Remote, old: Status) -> Status | None:

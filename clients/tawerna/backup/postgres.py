@@ -1,8 +1,7 @@
 """Copies between PostgreSQL and SQLite files, a row at a time. The migrations make the tables."""
 
 import sqlite3
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing
 from pathlib import Path
 
 import psycopg
@@ -17,21 +16,6 @@ from services.runtime.migrate import folder_of, migrate
 Connection = psycopg.Connection[Row]
 
 
-@contextmanager
-def _connected(settings: Settings) -> Iterator[Connection]:
-    try:
-        with postgres.connect(settings) as db:
-            yield db
-    except psycopg.Error as error:
-        raise ConfigError(f"PostgreSQL: {postgres.first_line(error)}") from None
-
-
-def _services(db: Connection, settings: Settings) -> list[str]:
-    prefix = postgres.schema(settings, "")
-    rows = db.execute("SELECT schemaname FROM pg_tables WHERE tablename = 'formats' ORDER BY 1")
-    return [name.removeprefix(prefix) for (name,) in rows if name.startswith(prefix)]
-
-
 def _tables(copy: sqlite3.Connection) -> list[str]:
     """In the order of their making, so that each comes after those it refers to."""
     rows = copy.execute("SELECT name FROM sqlite_master WHERE type = 'table' ORDER BY rowid")
@@ -39,9 +23,9 @@ def _tables(copy: sqlite3.Connection) -> list[str]:
 
 
 def snapshot(settings: Settings, target: Path) -> None:
-    with _connected(settings) as db, db.transaction():
+    with postgres.connected(settings) as db, db.transaction():
         db.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
-        for service in _services(db, settings):
+        for service in postgres.services_with(db, settings, "formats"):
             file = target / f"{service}.db"
             sqlite.bring_up_to_date(file)
             with sqlite.opened(file) as copy:
@@ -65,8 +49,8 @@ def _download(db: Connection, schema: str, copy: sqlite3.Connection) -> None:
 
 def load(settings: Settings, folder: Path) -> None:
     """Fills an empty database from up-to-date files. After a failure it is empty again."""
-    with _connected(settings) as db:
-        if _services(db, settings):
+    with postgres.connected(settings) as db:
+        if postgres.services_with(db, settings, "formats"):
             raise ConfigError(
                 "The database already holds a server's state."
                 " Use an empty one, or another TAWERNA_DATABASE_PREFIX."

@@ -3,6 +3,7 @@
 import asyncio
 import hmac
 import ipaddress
+from collections.abc import Iterable
 
 from aiohttp import web
 
@@ -11,6 +12,7 @@ from gateway.state import Gateway
 from proto.messages.processes import BROKER, ListProcesses, Processes
 
 _PATIENCE = 1.0
+_STALLED_AFTER = 5.0
 _PROXY_HEADERS = ("Forwarded", "X-Forwarded-For", "X-Real-IP")
 
 
@@ -25,7 +27,7 @@ def routes(gateway: Gateway) -> list[web.RouteDef]:
             raise web.HTTPServiceUnavailable(text=f"down: {BROKER}\n") from None
 
     async def healthz(_: web.Request) -> web.Response:
-        if down := banner.missing_shards(await processes(), open_doors):
+        if down := shards_down(await processes(), open_doors, gateway.bus.stalled(_STALLED_AFTER)):
             raise web.HTTPServiceUnavailable(text=f"down: {' '.join(down)}\n")
         return web.Response(text="ok\n")
 
@@ -37,6 +39,15 @@ def routes(gateway: Gateway) -> list[web.RouteDef]:
         return response((await processes()).statuses)
 
     return [web.get("/healthz", healthz), web.get("/metrics", metrics)]
+
+
+def shards_down(
+    processes: Processes, open_doors: Iterable[doors.Door], stalled: set[str]
+) -> list[str]:
+    """Those that a door needs or a worker expects, if nobody holds them or they commit nothing."""
+    wanted = {shard for status in processes.statuses for shard in status.wanted}
+    answering = set(processes.shards) - stalled
+    return sorted({*banner.missing_shards(processes, open_doors), *wanted - answering})
 
 
 def _is_local(request: web.Request) -> bool:

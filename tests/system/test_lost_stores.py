@@ -1,0 +1,86 @@
+"""A server whose store has gone says so, and never carries on with an empty one."""
+
+import pytest
+
+from services.runtime import stores
+from tests.support import chess, databases
+from tests.support.programs import eventually
+from tests.support.server import Server, health
+from tests.system.test_start import only_line_of_failed_start
+
+
+def server_in(folder, name, store="sqlite"):
+    """Each has a log of its own, and the same state."""
+    chosen = {"database_url": ""} | databases.settings_for(folder, postgres=store == "postgres")
+    return Server(folder / name, "chess", "web", data=folder / "data", **chosen)
+
+
+def admin(server, *arguments, **options):
+    done = server.run("tawerna", "admin", *arguments, **options)
+    return done.returncode, done.stdout + done.stderr
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("store", ["sqlite", "postgres"])
+def test_lost_accounts_stop_the_start_until_they_are_reset_with_all_they_owned(tmp_path, store):
+    with server_in(tmp_path, "first", store) as first:
+        chess.register(first.ports["chess"], "ola").close()
+        with chess.register(first.ports["chess"], "ala") as ala:
+            for to in ("ola", "ala"):
+                ala.asks("message", "a secret", to=to)
+            ala.gets("message")
+        assert "Stop it first" in admin(first, "reset-store", "accounts")[1]
+    stores.set_aside(first.settings, "accounts", "lost")
+
+    line = only_line_of_failed_start(server_in(tmp_path, "second", store))
+    assert "The accounts store" in line
+    assert "tawerna admin reset-store accounts" in line
+    assert "Warning: the accounts store" in admin(first, "backup", "--stopped", "backup")[1]
+    assert "has lost no store called 'chat'" in admin(first, "reset-store", "chat", "--yes")[1]
+    assert admin(first, "reset-store", "accounts", input="n\n")[0] == 1
+    code, said = admin(first, "reset-store", "accounts", input="y\n")
+    assert (code, "Reset accounts, chat, chess." in said, said.count("Moved the ch")) == (
+        0,
+        True,
+        2,
+    )
+
+    with server_in(tmp_path, "third", store) as third:
+        with chess.register(third.ports["chess"], "ola") as ola:
+            ola.asks("message", "my first", to="ola")
+            ola.gets("message", "my first")
+        assert admin(third, "user", "list")[1].split()[::2] == ["ola"]
+
+
+@pytest.mark.long
+def test_an_emptied_store_is_reset_alone_and_a_restored_server_still_misses_one(tmp_path):
+    with server_in(tmp_path, "first") as first:
+        chess.register(first.ports["chess"], "ola").close()
+        admin(first, "backup", "backup")
+    first.settings.data.rename(tmp_path / "before")
+    assert admin(first, "restore", "backup")[0] == 0
+    (first.settings.data / "chess.db").write_bytes(b"")
+    assert "The chess store" in only_line_of_failed_start(server_in(tmp_path, "second"))
+    assert "Reset chess." in admin(first, "reset-store", "chess", "--yes")[1]
+    with server_in(tmp_path, "third") as third, chess.Player(third.ports["chess"]) as ola:
+        ola.enters("login", name="ola", password=chess.PASSWORD)
+        ola.asks("who")
+        ola.gets("who", count=1)
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("is_killed", [True, False])
+def test_a_store_that_goes_during_play_is_named_and_can_be_put_back(tmp_path, is_killed):
+    with server_in(tmp_path, "server") as server:
+        port, file = server.ports["chess"], server.settings.data / "chess.db"
+        with chess.register(port, "ala") as ala, chess.register(port, "ola") as ola:
+            game = chess.start_game(ala, ola)
+            file.rename(tmp_path / "aside")
+            if is_killed:
+                server.kill("chess", wait=False)
+            eventually(lambda: f"The chess store ({file}) is missing" in server.log)
+            eventually(lambda: health(server.ports["web"]) == (503, "down: chess\n"))
+            assert not file.exists()
+            (tmp_path / "aside").rename(file)
+            chess.play(game, ala, ola, "e4")
+        eventually(lambda: health(server.ports["web"]) == (200, "ok\n"))
