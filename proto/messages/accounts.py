@@ -9,6 +9,7 @@ from dataclasses import field
 from proto.messages.base import Event, Message, Order, Query, message
 from proto.messages.callers import Caller, Role
 from proto.messages.delivery import Done
+from proto.messages.public import public
 
 SHARD = "accounts"
 GUEST_MARK = "~"
@@ -153,12 +154,14 @@ class ListAccounts(Query[AccountsPage]):
     after: str = ""
 
 
+@public("name")
 @message("accounts.PasswordChanged")
 class PasswordChanged(Event):
     topic = "account.password"
     name: str
 
 
+@public("name banned")
 @message("accounts.BanChanged")
 class BanChanged(Event):
     topic = "account.ban"
@@ -166,12 +169,14 @@ class BanChanged(Event):
     banned: bool
 
 
+@public("name")
 @message("accounts.Registered")
 class Registered(Event):
     topic = "account.registered"
     name: str
 
 
+@public("name")
 @message("accounts.LoggedIn")
 class LoggedIn(Event):
     topic = "account.login"

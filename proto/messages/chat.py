@@ -12,6 +12,7 @@ A `Refused` ends its stream, with the code as the stream error.
 
 from proto.messages.base import Event, Message, message
 from proto.messages.delivery import Conn
+from proto.messages.public import public
 
 SHARD = "chat"
 
@@ -32,6 +33,7 @@ class Say(Message):
     text: str
 
 
+@public("sender to text stamp")
 @message("chat.Said")
 class Said(Message):
     sender: str
@@ -127,18 +129,21 @@ class Resource(Message):
     """More pages of offline messages are to come."""
 
 
+@public("jid")
 @message("chat.Connected")
 class Connected(Event):
     topic = "chat.connected"
     jid: str
 
 
+@public("jid")
 @message("chat.Disconnected")
 class Disconnected(Event):
     topic = "chat.disconnected"
     jid: str
 
 
+@public("room by")
 @message("chat.RoomCreated")
 class RoomCreated(Event):
     topic = "chat.room_created"
@@ -146,6 +151,7 @@ class RoomCreated(Event):
     by: str
 
 
+@public("room by")
 @message("chat.RoomDestroyed")
 class RoomDestroyed(Event):
     topic = "chat.room_destroyed"
@@ -153,6 +159,7 @@ class RoomDestroyed(Event):
     by: str
 
 
+@public("room nick by")
 @message("chat.Kicked")
 class Kicked(Event):
     topic = "chat.kicked"

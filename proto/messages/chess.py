@@ -4,6 +4,7 @@ attribute: `sender` is `from`, `text` is the content, and a tuple holds the chil
 from dataclasses import field
 
 from proto.messages.base import Message, Query, message
+from proto.messages.public import public
 
 SHARD = "chess"
 HOST = "@host"
@@ -55,6 +56,7 @@ class ResumeGuest(Query[Guest]):
 # What players are told.
 
 
+@public("code game request text")
 @message("chess.Error")
 class Error(Message):
     code: str
@@ -63,12 +65,14 @@ class Error(Message):
     text: str
 
 
+@public("web_port web_url")
 @message("chess.About")
 class About(Message):
     web_port: int | None
     web_url: str | None
 
 
+@public("game sender to color clock fen link")
 @message("chess.Invitation")
 class Invitation(Message):
     game: str
@@ -80,18 +84,21 @@ class Invitation(Message):
     link: str | None = None
 
 
+@public("game sender")
 @message("chess.Declined")
 class Declined(Message):
     game: str
     sender: str
 
 
+@public("game sender")
 @message("chess.Cancelled")
 class Cancelled(Message):
     game: str
     sender: str
 
 
+@public("fen check white_ms black_ms running draw claim")
 @message("chess.Position")
 class Position(Message):
     fen: str
@@ -103,6 +110,7 @@ class Position(Message):
     claim: str | None
 
 
+@public("id white black position ply start clock result reason text")
 @message("chess.GameState")
 class GameState(Message):
     id: str
@@ -117,6 +125,7 @@ class GameState(Message):
     text: str
 
 
+@public("game sender to ply piece source target promotion position key sig text")
 @message("chess.Moved")
 class Moved(Message):
     game: str
@@ -133,6 +142,7 @@ class Moved(Message):
     text: str
 
 
+@public("game ply piece source target promotion text")
 @message("chess.Checked")
 class Checked(Message):
     game: str
@@ -144,6 +154,7 @@ class Checked(Message):
     text: str
 
 
+@public("move source target promotion")
 @message("chess.Option")
 class Option(Message):
     move: str
@@ -152,6 +163,7 @@ class Option(Message):
     promotion: str | None
 
 
+@public("game ply text options")
 @message("chess.Options")
 class Options(Message):
     game: str
@@ -160,12 +172,14 @@ class Options(Message):
     options: tuple[Option, ...]
 
 
+@public("game sender")
 @message("chess.DrawOffered")
 class DrawOffered(Message):
     game: str
     sender: str
 
 
+@public("game result reason white_ms black_ms")
 @message("chess.Ended")
 class Ended(Message):
     game: str
@@ -175,6 +189,7 @@ class Ended(Message):
     black_ms: int | None
 
 
+@public("number move source target promotion fen check key sig")
 @message("chess.Ply")
 class Ply(Message):
     number: int
@@ -188,6 +203,7 @@ class Ply(Message):
     sig: str | None
 
 
+@public("game format white black start result reason next text plies")
 @message("chess.Record")
 class Record(Message):
     game: str
@@ -202,6 +218,7 @@ class Record(Message):
     plies: tuple[Ply, ...] = ()
 
 
+@public("id white black fen ply started clock result reason")
 @message("chess.Listed")
 class Listed(Message):
     id: str
@@ -215,6 +232,7 @@ class Listed(Message):
     reason: str | None
 
 
+@public("player next games")
 @message("chess.Listing")
 class Listing(Message):
     player: str | None
@@ -222,11 +240,13 @@ class Listing(Message):
     games: tuple[Listed, ...]
 
 
+@public("name")
 @message("chess.Player")
 class Player(Message):
     name: str
 
 
+@public("count next players")
 @message("chess.Online")
 class Online(Message):
     count: int
@@ -234,6 +254,7 @@ class Online(Message):
     players: tuple[Player, ...]
 
 
+@public("sender to text")
 @message("chess.Whispered")
 class Whispered(Message):
     sender: str
@@ -244,6 +265,7 @@ class Whispered(Message):
 # What players ask.
 
 
+@public("to color clock fen sender")
 @message("chess.Invite")
 class Invite(Message):
     to: str | None = None
@@ -253,21 +275,25 @@ class Invite(Message):
     sender: str | None = None
 
 
+@public("game")
 @message("chess.Accept")
 class Accept(Message):
     game: str
 
 
+@public("game")
 @message("chess.Decline")
 class Decline(Message):
     game: str
 
 
+@public("game")
 @message("chess.Cancel")
 class Cancel(Message):
     game: str
 
 
+@public("game text sender to ply piece source target promotion key sig lang")
 @message("chess.Move")
 class Move(Message):
     game: str
@@ -284,34 +310,40 @@ class Move(Message):
     lang: str | None = None
 
 
+@public("game text sender to ply piece source target promotion key sig lang")
 @message("chess.Check")
 class Check(Move):
     pass
 
 
+@public("game sender")
 @message("chess.Resign")
 class Resign(Message):
     game: str
     sender: str | None = None
 
 
+@public("game sender")
 @message("chess.Draw")
 class Draw(Message):
     game: str
     sender: str | None = None
 
 
+@public("game source")
 @message("chess.Legal")
 class Legal(Message):
     game: str
     source: str | None = None
 
 
+@public("game")
 @message("chess.Watch")
 class Watch(Message):
     game: str
 
 
+@public("to text sender")
 @message("chess.Whisper")
 class Whisper(Message):
     """Chat that the chat service cannot carry, as one side has no account."""
@@ -321,6 +353,7 @@ class Whisper(Message):
     sender: str | None = None
 
 
+@public("game format after")
 @message("chess.History")
 class History(Query[Record]):
     route = "chess/history"
@@ -329,6 +362,7 @@ class History(Query[Record]):
     after: int = 0
 
 
+@public("player before limit")
 @message("chess.Games")
 class Games(Query[Listing]):
     route = "chess/games"
@@ -337,6 +371,7 @@ class Games(Query[Listing]):
     limit: int = 20
 
 
+@public("before limit")
 @message("chess.Live")
 class Live(Query[Listing]):
     route = "chess/live"
@@ -344,6 +379,7 @@ class Live(Query[Listing]):
     limit: int = 20
 
 
+@public("after")
 @message("chess.Who")
 class Who(Query[Online]):
     route = "chess/who"

@@ -1,8 +1,10 @@
 """What an administrator sees of chess."""
 
 from proto.messages.base import Event, message
+from proto.messages.public import public
 
 
+@public("game white black")
 @message("chess_events.GameStarted")
 class GameStarted(Event):
     topic = "chess.start"
@@ -11,6 +13,7 @@ class GameStarted(Event):
     black: str
 
 
+@public("game player ply move")
 @message("chess_events.MovePlayed")
 class MovePlayed(Event):
     topic = "chess.move"
@@ -20,6 +23,7 @@ class MovePlayed(Event):
     move: str
 
 
+@public("game white black result reason")
 @message("chess_events.GameEnded")
 class GameEnded(Event):
     topic = "chess.result"

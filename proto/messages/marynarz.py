@@ -1,6 +1,7 @@
 """Marynarz on the bus. A seat is a player's id: 0, 1 or 2. Rounds are numbered from 1."""
 
 from proto.messages.base import Event, Message, Query, message
+from proto.messages.public import public
 
 SHARD = "marynarz"
 
@@ -78,6 +79,7 @@ class Ended(Message):
 # Public queries.
 
 
+@public("login losses place left left_in_round")
 @message("marynarz.Player")
 class Player(Message):
     login: str
@@ -89,6 +91,7 @@ class Player(Message):
     left_in_round: int | None
 
 
+@public("starter numbers loser")
 @message("marynarz.Round")
 class Round(Message):
     starter: int
@@ -98,6 +101,7 @@ class Round(Message):
     """None if only one played."""
 
 
+@public("id started ended practice loss_limit rounds players last_round interrupted")
 @message("marynarz.Summary")
 class Summary(Message):
     id: int
@@ -113,17 +117,20 @@ class Summary(Message):
     """The server cut a player off before the game was decided, so it does not count."""
 
 
+@public("game rounds")
 @message("marynarz.Replay")
 class Replay(Message):
     game: Summary
     rounds: tuple[Round, ...]
 
 
+@public("games")
 @message("marynarz.Games")
 class Games(Message):
     games: tuple[Summary, ...]
 
 
+@public("waiting playing tables")
 @message("marynarz.Tables")
 class Tables(Message):
     waiting: tuple[str, ...]
@@ -131,6 +138,7 @@ class Tables(Message):
     tables: tuple[Summary, ...]
 
 
+@public("login games wins")
 @message("marynarz.Leader")
 class Leader(Message):
     login: str
@@ -138,11 +146,13 @@ class Leader(Message):
     wins: int
 
 
+@public("leaders")
 @message("marynarz.Leaderboard")
 class Leaderboard(Message):
     leaders: tuple[Leader, ...]
 
 
+@public("limit offset")
 @message("marynarz.GetLeaderboard")
 class GetLeaderboard(Query[Leaderboard]):
     route = "marynarz/leaderboard"
@@ -150,6 +160,7 @@ class GetLeaderboard(Query[Leaderboard]):
     offset: int = 0
 
 
+@public("limit before")
 @message("marynarz.GetGames")
 class GetGames(Query[Games]):
     route = "marynarz/games"
@@ -157,12 +168,14 @@ class GetGames(Query[Games]):
     before: int | None = None
 
 
+@public("id")
 @message("marynarz.GetReplay")
 class GetReplay(Query[Replay]):
     route = "marynarz/game"
     id: int
 
 
+@public("limit before")
 @message("marynarz.GetTables")
 class GetTables(Query[Tables]):
     route = "marynarz/tables"
@@ -173,12 +186,14 @@ class GetTables(Query[Tables]):
 # Events.
 
 
+@public("login")
 @message("marynarz.LoggedIn")
 class LoggedIn(Event):
     topic = "marynarz.login"
     login: str
 
 
+@public("game logins")
 @message("marynarz.GameStarted")
 class GameStarted(Event):
     topic = "marynarz.start"
@@ -186,6 +201,7 @@ class GameStarted(Event):
     logins: tuple[str, ...]
 
 
+@public("game round numbers loser")
 @message("marynarz.RoundPlayed")
 class RoundPlayed(Event):
     topic = "marynarz.round"
@@ -195,6 +211,7 @@ class RoundPlayed(Event):
     loser: int | None
 
 
+@public("game login reason")
 @message("marynarz.ThrownOut")
 class ThrownOut(Event):
     topic = "marynarz.thrown_out"
@@ -203,6 +220,7 @@ class ThrownOut(Event):
     reason: str
 
 
+@public("game logins interrupted")
 @message("marynarz.GameEnded")
 class GameEnded(Event):
     topic = "marynarz.result"

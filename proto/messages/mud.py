@@ -8,6 +8,7 @@ Every refusal's text is in Polish, fit to show.
 
 from proto.messages.base import Event, Message, Order, Query, message
 from proto.messages.delivery import Done
+from proto.messages.public import public
 
 ANY_ZONE = "mud/"
 """A request sent here reaches some zone. A zone's own shard is this and the zone's id."""
@@ -165,6 +166,7 @@ class Shutting(Message):
     """Posted by the zone that took `Shut` to the others."""
 
 
+@public("name place")
 @message("mud.Arrived")
 class Arrived(Event):
     topic = "mud.arrived"
@@ -172,6 +174,7 @@ class Arrived(Event):
     place: str
 
 
+@public("name place")
 @message("mud.Departed")
 class Departed(Event):
     topic = "mud.departed"
@@ -179,6 +182,7 @@ class Departed(Event):
     place: str
 
 
+@public("name place killer is_player")
 @message("mud.Died")
 class Died(Event):
     topic = "mud.died"

@@ -1,6 +1,7 @@
 """What processes tell the broker, and what administrators ask of them."""
 
 from proto.messages.base import Event, Message, Order, Query, message
+from proto.messages.public import public
 
 BROKER = "broker"
 EVERY_WORKER = "*"
@@ -101,6 +102,7 @@ class Announce(Order[Reached]):
     text: str
 
 
+@public("name pid restarts")
 @message("processes.ProcessStarted")
 class ProcessStarted(Event):
     topic = "process.started"
@@ -109,6 +111,7 @@ class ProcessStarted(Event):
     restarts: int
 
 
+@public("shard epoch")
 @message("processes.ShardTaken")
 class ShardTaken(Event):
     topic = "shard.taken"
@@ -116,6 +119,7 @@ class ShardTaken(Event):
     epoch: int
 
 
+@public("shard error")
 @message("processes.ShardFault")
 class ShardFault(Event):
     topic = "shard.fault"

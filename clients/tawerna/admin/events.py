@@ -1,6 +1,5 @@
 """`tawerna admin events`."""
 
-import dataclasses
 import json
 from datetime import datetime
 
@@ -10,6 +9,7 @@ from clients.tawerna.remote import Remote
 from proto import settings
 from proto.messages.base import Event, kinds
 from proto.messages.delivery import Published
+from proto.messages.public import view
 from proto.text.controls import printable
 from proto.transport.bus import Subscription
 
@@ -43,7 +43,7 @@ def events(topics: tuple[str, ...], as_json: bool) -> None:
                 if missed:
                     gap = {"missed": missed, "of": published.event.topic}
                     click.echo(_line(published, "gap", gap, as_json))
-                fields = dataclasses.asdict(published.event)  # type: ignore[call-overload]
+                fields = view(published.event)
                 click.echo(_line(published, published.event.topic, fields, as_json))
     except KeyboardInterrupt:
         return

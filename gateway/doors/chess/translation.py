@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from proto.errors import Refusal
 from proto.messages import chat, chess
 from proto.messages.base import Message
+from proto.messages.public import public_fields
 from proto.wire.documents import element
 from proto.wire.xml import Element
 
@@ -60,6 +61,7 @@ def _fields(kind: Any) -> dict[str, _Field]:
             field.default is dataclasses.MISSING,
         )
         for field in dataclasses.fields(kind)
+        if field.name in public_fields(kind)
     )
     return {field.attribute: field for field in fields}
 

@@ -15,6 +15,7 @@ from aiohttp import web
 from gateway.state import Gateway
 from proto.errors import Refusal
 from proto.messages.base import Query, kinds
+from proto.messages.public import public_fields, view
 
 _PATIENCE = 5.0
 
@@ -28,7 +29,7 @@ def routes(gateway: Gateway) -> list[web.RouteDef]:
             return error_response(Refusal("unavailable", f"The {shard} service is not answering."))
         except Refusal as refusal:
             return error_response(refusal)
-        return web.json_response(dataclasses.asdict(found))
+        return web.json_response(view(found))
 
     return [
         web.get(f"/api/{kind.route}", partial(answer, kind, kind.route.partition("/")[0]))
@@ -40,6 +41,8 @@ def routes(gateway: Gateway) -> list[web.RouteDef]:
 def _query(kind: type[Any], parameters: Mapping[str, str]) -> Query[Any]:
     values: dict[str, int | str] = {}
     for field in dataclasses.fields(kind):
+        if field.name not in public_fields(kind):
+            continue
         text = parameters.get(field.name)
         if text is None:
             if field.default is dataclasses.MISSING:
