@@ -79,7 +79,7 @@ class Mailbox(Generic[T]):
 
     def put(self, item: T) -> None:
         self._items.append(item)
-        with suppress(BlockingIOError):  # it is ringing already
+        with suppress(BlockingIOError):  # the pipe is full, so the reader will wake anyway
             os.write(self.bell, b"!")
 
     def take(self, seconds: float | None = 0) -> list[T]:

@@ -22,7 +22,8 @@ PORT = click.IntRange(1, 65535)
 
 class _Seconds(click.FloatRange):
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        if math.isnan(seconds := super().convert(value, param, ctx)):  # it passes any range
+        # NaN passes every range check.
+        if math.isnan(seconds := super().convert(value, param, ctx)):
             self.fail(f"{value!r} is not a number.", param, ctx)
         return seconds
 

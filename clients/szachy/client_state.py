@@ -25,7 +25,7 @@ class Invitation(NamedTuple):
 class PendingExport(NamedTuple):
     path: Path
     text: str = ""
-    """The pages that have come."""
+    """The pages of the history received so far."""
 
 
 class ClientState:
@@ -33,7 +33,7 @@ class ClientState:
         self.screen, self._profile = screen, profile
         self._listening: list[asyncio.Task[None]] = []
         self.sessions: list[Session] = []
-        """The first is home. The others are friends' applications."""
+        """The first is on the server given at the start. The others are on friends' servers."""
         self.controllers: dict[str, GameController] = {}
         self.current: GameController | None = None
         self.invitations: dict[str, Invitation] = {}
@@ -70,7 +70,7 @@ class ClientState:
         try:
             controller = self.controllers.get(document.get("game") or document.get("id", ""))
             if controller and controller.session is not session:
-                return  # one server has no say in another's game
+                return  # a server may not change a game that another one hosts
             if document.tag == "game":
                 self._game(session, Game(document))
             elif document.tag in ("move", "draw", "end") and controller:

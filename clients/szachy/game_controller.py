@@ -67,7 +67,7 @@ class GameController:
             self.session.send("watch", game=self.game.id)  # it may have ended meanwhile
 
     def resume(self, game: Game) -> None:
-        """Takes the game as the server has it, and catches up on what a break has cost."""
+        """Takes the server's state of the game, then resends our move and audits missed ones."""
         self.game = game
         self._send_move()
         self._request_unaudited()

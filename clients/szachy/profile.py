@@ -61,7 +61,7 @@ class Profile:
     def _key(self) -> Ed25519PrivateKey:
         path = self.folder / "signing-key"
         if not path.exists():
-            # A link is all or nothing, so two windows that start at once agree on one key.
+            # A hard link is atomic, so two windows that start at once agree on one key.
             with tempfile.NamedTemporaryFile(dir=self.folder, buffering=0) as fresh:
                 fresh.write(Ed25519PrivateKey.generate().private_bytes_raw())
                 with suppress(FileExistsError):

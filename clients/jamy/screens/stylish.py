@@ -43,7 +43,7 @@ class StylishWindow(Window):
     def scrollbar(self) -> tk.Scrollbar:
         style = ttk.Style(self.root)
         style.theme_use("default")
-        style.layout(  # the usual one, less its arrows
+        style.layout(  # the default scrollbar, without its arrows
             "Vertical.TScrollbar",
             [
                 (

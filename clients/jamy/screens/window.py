@@ -55,7 +55,7 @@ class Window:
             case Prompt():
                 self.keyboard.ask(update)
             case Ended(failure) if failure or not self.keyboard.unanswered:
-                # Nobody asked for this end, so its reason stays on the screen.
+                # The player did not quit, so the window stays open to show the reason.
                 self._has_ended = True
                 self._write((f"{failure or 'To już koniec.'} Enter zamyka okno.", ("red",)))
             case Ended() | Interrupted():

@@ -35,7 +35,7 @@ class Participant:
         self.entry, self.seed = entry, seed
         self.view = View(Random(seed))
         self.login: str | None = None
-        """The one that a program gave."""
+        """The login that the program sent; None for a strategy, or before it logs in."""
         self.faults = list(faults)
         self.log: list[str] = []
 
@@ -125,7 +125,7 @@ class ProgramParticipant(Participant):
         self._leave_if_gone(server)
 
     def _leave_if_gone(self, server: ServerConnection) -> None:
-        """Only when an answer is due, so that a crash does the same on every run."""
+        """A dead bot leaves only when its answer is due, so a crash gives one result every run."""
         if self._has_gone and self.view.is_asked and self._unanswered.empty():
             server.leave()
 

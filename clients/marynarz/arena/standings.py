@@ -17,7 +17,7 @@ class Standing:
     places: list[int] = field(default_factory=lambda: [0] * SEATS)
     seats: list[int] = field(default_factory=lambda: [0] * SEATS)
     faults: Counter[str] = field(default_factory=Counter)
-    """Games, by kind of fault."""
+    """How many games had each kind of fault."""
     first_faults: dict[str, tuple[int, str]] = field(default_factory=dict)
     """The first game with each kind, and what happened in it."""
     logins: set[str] = field(default_factory=set)

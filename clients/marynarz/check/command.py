@@ -69,7 +69,7 @@ def check(
 
 
 def _shell_line(words: tuple[str, ...]) -> str:
-    """One word is a whole line already."""
+    """A single argument is taken as a whole shell command."""
     return words[0] if len(words) == 1 else re.sub(r"'(\{\w+\})'(?= |$)", r"\1", shlex.join(words))
 
 

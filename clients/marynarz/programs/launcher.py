@@ -113,7 +113,7 @@ class Program:
 
 
 class Launcher:
-    """Once it is left, nothing that it started is alive."""
+    """A context manager: on exit, no process that it started is alive."""
 
     def __init__(self, fixed_port: int | None, start_seconds: float) -> None:
         self.start_seconds = start_seconds
@@ -124,7 +124,7 @@ class Launcher:
 
     @property
     def has_fixed_port(self) -> bool:
-        """Then only the time of a connection tells whose it is: start one bot at a time."""
+        """On a shared port only timing identifies a connection, so start one bot at a time."""
         return self._fixed is not None
 
     async def __aenter__(self) -> Self:

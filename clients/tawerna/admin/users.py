@@ -33,7 +33,7 @@ def user() -> None:
 
 
 def _password() -> str:
-    """Never an argument, which every user of the machine could read."""
+    """A password is never an argument, which every user of the machine could read."""
     if sys.stdin.isatty():
         return str(click.prompt("Password", hide_input=True, confirmation_prompt=True))
     line = lines.decode(sys.stdin.buffer.readline(lines.LONGEST)) or ""

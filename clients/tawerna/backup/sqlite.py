@@ -34,7 +34,7 @@ def snapshot(data: Path, target: Path) -> None:
 
 
 def _begin_together(readers: dict[Path, sqlite3.Connection]) -> bool:
-    """Holds off every writer, but only until each reader has fixed what it sees."""
+    """Locks out every writer, but only until each reader has started its snapshot."""
     with ExitStack() as stack:
         writers = [stack.enter_context(opened(file)) for file in readers]
         try:

@@ -5,7 +5,9 @@ A type's description ends the sentence "it must be …", which a builder reads a
 
 from typing import Annotated, Any, Literal
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, defstruct
+
+from services.mud.rules.traits import Traits
 
 OptionalText = Annotated[str, Meta(description="some text in quotes")]
 Text = Annotated[OptionalText, Meta(pattern=r"\S")]
@@ -37,12 +39,7 @@ class ZoneTable(Struct, kw_only=True):
     places: Entries = {}
 
 
-class TraitsTable(Struct):
-    life: Whole = 0
-    intelligence: Whole = 0
-    strength: Whole = 0
-    dexterity: Whole = 0
-    defence: Whole = 0
+TraitsTable = defstruct("TraitsTable", [(trait, Whole, 0) for trait in Traits._fields])
 
 
 class ExitTable(Struct):
