@@ -11,7 +11,6 @@ A `Refused` ends its stream, with the code as the stream error.
 """
 
 from proto.messages.base import Event, Message, message
-from proto.messages.delivery import Conn
 from proto.messages.public import public
 
 SHARD = "chat"
@@ -63,6 +62,8 @@ class Bind(Message):
     name: str
     resource: str
     request_id: str
+    language: str = ""
+    """The stream's, as one of the server's languages. Empty if the client named none."""
 
 
 @message("chat.Stanza")
@@ -107,26 +108,6 @@ class Broadcast(Message):
 
     head: bytes
     tail: bytes
-
-
-@message("chat.Resource")
-class Resource(Message):
-    """What the service keeps of a connection, in place of its hello."""
-
-    conn: Conn
-    name: str
-    bare: str
-    jid: str
-    is_plain: bool = False
-    presence: Stanza | None = None
-    """None while unavailable."""
-    priority: int = 0
-    directed: tuple[str, ...] = ()
-    """Those who were sent presence directly, and so must hear when it ends."""
-    wants_roster: bool = False
-    wants_carbons: bool = False
-    is_catching_up: bool = False
-    """More pages of offline messages are to come."""
 
 
 @public("jid")

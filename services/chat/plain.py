@@ -1,7 +1,8 @@
 """Messages from those who speak no XMPP: chess connections, and other services."""
 
 from proto.errors import Refusal
-from proto.messages.chat import Notice, Resource, Say
+from proto.messages.chat import Notice, Say
+from proto.messages.delivery import Conn
 from proto.text import jid, names
 from proto.text.controls import printable
 from proto.text.jid import Jid
@@ -9,7 +10,8 @@ from proto.wire.xmpp import markup
 from services.chat.domain import Domain
 from services.chat.im import messages
 from services.chat.rules import limits
-from services.chat.rules.letters import Letter, readers
+from services.chat.rules.envelopes import MessageEnvelope, readers
+from services.runtime.handlers import on_message, on_post
 
 
 def address_of(domain: Domain, name: str, resource: str = "") -> Jid:
@@ -17,28 +19,32 @@ def address_of(domain: Domain, name: str, resource: str = "") -> Jid:
     return jid.parse(f"{bare}/{resource}" if resource else bare)
 
 
-def say(domain: Domain, sender: Resource, said: Say) -> None:
+@on_message(Say)
+def say(domain: Domain, conn: Conn, said: Say) -> None:
     to = _addressee(domain, said.to)
     if not said.text.strip():
         raise Refusal("empty-message", "The message has no text.")
-    message = markup.written("chat", said.text, id=str(domain.next_id()))
+    message = markup.text_message("chat", said.text, id=str(domain.next_id()))
     if len(message.payload.encode()) > limits.REWRITTEN_BYTES:
         raise Refusal("too-long", "The message is too long.")
     message.to = to.full
-    messages.route(domain, sender, to, message)
+    messages.route(domain, domain.resources.by_conn[conn], to, message)
 
 
-def notify(domain: Domain, notice: Notice) -> None:
+@on_post(Notice)
+def notify(domain: Domain, _source: str, notice: Notice) -> None:
     if not (name := domain.context.names.account(notice.to)):
         return
     recipient = _addressee(domain, name).bare
     author = domain.context.names.account(notice.sender)
     sender = _addressee(domain, author).bare if author else domain.name
     id = domain.next_id()
-    message = markup.written("chat", printable(f"{notice.text} {notice.link}").strip(), str(id))
+    message = markup.text_message(
+        "chat", printable(f"{notice.text} {notice.link}").strip(), str(id)
+    )
     clients = [client for client in domain.resources.of(recipient) if not client.is_plain]
-    letter = Letter(id, sender, "", recipient, message)
-    messages.deliver(domain, letter, readers(clients, message), is_notice=True)
+    envelope = MessageEnvelope(id, sender, "", recipient, message)
+    messages.deliver(domain, envelope, readers(clients, message), is_notice=True)
 
 
 def _addressee(domain: Domain, written: str) -> Jid:

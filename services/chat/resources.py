@@ -2,9 +2,9 @@
 
 from collections.abc import Collection
 
-from proto.messages.chat import Resource
 from proto.messages.delivery import Conn
 from proto.text.jid import Jid
+from services.chat.rules.resource import Resource
 from services.runtime.context import Context
 
 
@@ -13,9 +13,8 @@ class Resources:
         self._context = context
         self.by_conn: dict[Conn, Resource] = {}
         self._by_account: dict[str, dict[str, Resource]] = {}
-        for hello in context.connections.values():
-            if isinstance(hello, Resource):
-                self._index(hello)
+        for resource in context.saved_states(Resource).values():
+            self._index(resource)
 
     def of(self, account: str) -> Collection[Resource]:
         resources = self._by_account.get(account)
@@ -33,7 +32,8 @@ class Resources:
         self.save(resource)
 
     def save(self, resource: Resource) -> None:
-        self._context.remember(resource.conn, resource)
+        if resource.conn in self.by_conn:
+            self._context.save_state(resource.conn, resource)
 
     def remove(self, resource: Resource) -> None:
         del self.by_conn[resource.conn], self._by_account[resource.bare][resource.jid]

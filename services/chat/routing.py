@@ -1,17 +1,22 @@
 """Where a client's stanza goes (RFC 6120, 10), and the error that comes back if nowhere."""
 
 from proto.errors import Refusal
-from proto.messages.chat import Resource, Stanza
+from proto.messages.chat import Stanza
+from proto.messages.delivery import Conn
 from proto.text import jid
 from proto.text.jid import Jid
-from proto.wire.xmpp import errors
+from proto.wire.xmpp import errors, trees
 from services.chat.domain import Domain
 from services.chat.im import iq, messages, presence, subscriptions
-from services.chat.muc import occupancy, talk
+from services.chat.muc import occupancy, room_messages
 from services.chat.rules import forgery, limits
+from services.chat.rules.resource import Resource
+from services.runtime.handlers import on_message
 
 
-def route(domain: Domain, sender: Resource, stanza: Stanza) -> None:
+@on_message(Stanza)
+def route(domain: Domain, conn: Conn, stanza: Stanza) -> None:
+    sender = domain.resources.by_conn[conn]
     to = jid.parse(stanza.to or sender.bare)
     domain.check_served(to)
     if stanza.kind == "iq":
@@ -19,9 +24,9 @@ def route(domain: Domain, sender: Resource, stanza: Stanza) -> None:
     elif stanza.kind == "presence":
         _route_presence(domain, sender, to, stanza)
     elif to.domain == domain.rooms_name:
-        talk.route(domain, sender, to, stanza)
+        room_messages.route(domain, sender, to, stanza)
     else:
-        messages.route(domain, sender, to, forgery.vetted(stanza))
+        messages.route(domain, sender, to, forgery.sanitized(stanza))
 
 
 def bounce(domain: Domain, sender: Resource, stanza: Stanza, refusal: Refusal) -> None:
@@ -31,7 +36,8 @@ def bounce(domain: Domain, sender: Resource, stanza: Stanza, refusal: Refusal) -
         origin = stanza.to and jid.parse(stanza.to).full
     except Refusal:
         origin = domain.name
-    domain.send(sender, errors.stanza_error(stanza, refusal), origin)
+    language = trees.language(stanza) or sender.language
+    domain.send(sender, errors.stanza_error(stanza, refusal, language), origin)
 
 
 def _route_presence(domain: Domain, sender: Resource, to: Jid, stanza: Stanza) -> None:

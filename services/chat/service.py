@@ -11,13 +11,10 @@ from proto.messages.chat import (
     Connected,
     Disconnected,
     Listen,
-    Notice,
-    Resource,
     Returned,
-    Say,
     Stanza,
 )
-from proto.messages.delivery import Conn, More, Refused
+from proto.messages.delivery import Conn, Refused
 from proto.settings import Settings
 from proto.text.jid import Jid
 from proto.wire.xml import escape
@@ -26,49 +23,44 @@ from proto.wire.xmpp.markup import element
 from services.chat import plain, routing
 from services.chat.domain import Domain
 from services.chat.im import presence
+from services.chat.rules.resource import Resource
 from services.chat.xeps import offline
 from services.runtime.context import Context
 from services.runtime.service import Plan, Service, unexpected
 
 _PRUNE_EVERY = 600.0
 _PRUNE_PAUSE = 0.05
-_AT_THE_BOARD = Stanza("presence", payload=element("status", "Przy szachownicy"))
+_CHESS_STATUS = Stanza("presence", payload=element("status", "Przy szachownicy"))
 
 
 class Chat(Service):
+    checks_before_changing = True
+
     def __init__(self, context: Context, archive_days: float) -> None:
         super().__init__(context)
         self._domain = Domain(context)
+        for module in (routing, plain, offline):
+            context.handlers.add(module, self._domain)
         self._archive_seconds = archive_days * 86400
         self._next_pruning = context.now
 
     def opened(self, conn: Conn, hello: Message) -> None:
         domain = self._domain
         match hello:
-            case Bind(name, wanted, request_id):
-                resource = self._connect(conn, name, plain.address_of(domain, name, wanted))
+            case Bind(name, wanted, request_id, language):
+                address = plain.address_of(domain, name, wanted)
+                resource = self._connect(conn, name, address, language=language)
                 bound = element("bind", element("jid", escape(resource.jid)), xmlns=ns.BIND)
                 domain.send(resource, Stanza("iq", "result", request_id, payload=bound), "")
             case Listen(name):
                 address = plain.address_of(domain, name, f"szachy-{conn:x}")
                 resource = self._connect(conn, name, address, is_plain=True)
-                presence.announce(domain, resource, _AT_THE_BOARD)
-            case Returned(name, letters):
-                offline.take_back(domain, plain.address_of(domain, name).bare, letters)
+                presence.announce(domain, resource, _CHESS_STATUS)
+            case Returned(name, envelopes):
+                offline.take_back(domain, plain.address_of(domain, name).bare, envelopes)
                 self.context.close(conn)
             case _:
                 raise unexpected(hello)
-
-    def received(self, conn: Conn, message: Message) -> None:
-        resource = self._domain.resources.by_conn[conn]
-        if type(message) is Stanza:
-            routing.route(self._domain, resource, message)
-        elif type(message) is Say:
-            plain.say(self._domain, resource, message)
-        elif type(message) is not More:
-            raise unexpected(message)
-        elif resource.is_catching_up:
-            offline.send_page(self._domain, resource)
 
     def refuse(self, conn: Conn, message: Message, refusal: Refusal) -> None:
         if isinstance(message, Stanza):
@@ -77,15 +69,12 @@ class Chat(Service):
             super().refuse(conn, message, refusal)
 
     def closed(self, conn: Conn, hello: Message) -> None:
-        resource = self._domain.resources.by_conn[conn]
+        self._disconnect(self._domain.resources.by_conn[conn])
+
+    def _disconnect(self, resource: Resource) -> None:
         self._domain.resources.remove(resource)
         presence.withdraw(self._domain, resource)
         self.context.publish(Disconnected(resource.jid))
-
-    def posted(self, source: str, message: Message) -> None:
-        if not isinstance(message, Notice):
-            raise unexpected(message)
-        plain.notify(self._domain, message)
 
     def alarm(self) -> float | None:
         return self._next_pruning if self._archive_seconds else None
@@ -98,13 +87,15 @@ class Chat(Service):
     def flush(self) -> None:
         self._domain.archive.flush()
 
-    def _connect(self, conn: Conn, name: str, address: Jid, *, is_plain: bool = False) -> Resource:
+    def _connect(
+        self, conn: Conn, name: str, address: Jid, *, is_plain: bool = False, language: str = ""
+    ) -> Resource:
         if earlier := self._domain.resources.find(address):
-            replaced = Refused("conflict", "Another connection has taken this resource.")
-            self.context.tell(earlier.conn, replaced)
+            replaced = Refusal("conflict", "Another connection has taken this resource.")
+            self.context.tell(earlier.conn, Refused.of(replaced))
             self.context.close(earlier.conn)
-            self.closed(earlier.conn, earlier)
-        resource = Resource(conn, name, address.bare, address.full, is_plain)
+            self._disconnect(earlier)
+        resource = Resource(conn, name, address.bare, address.full, is_plain, language=language)
         self._domain.resources.add(resource)
         self.context.publish(Connected(resource.jid))
         return resource

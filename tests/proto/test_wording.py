@@ -24,11 +24,6 @@ UNCONVERTED = (
     "proto/wire/xml.py",
     "services/chess/",
     #
-    "gateway/doors/xmpp/",
-    "proto/text/jid.py",
-    "proto/wire/xmpp/",
-    "services/chat/",
-    #
     "gateway/doors/mud/",
     "services/marynarz/",
     "services/mud/",

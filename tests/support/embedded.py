@@ -18,5 +18,5 @@ def embedded(plan, folder, seed=0, **variables):
     events = []
     shared = replace(resources(configured, planned.name), random=Random(seed))
     service = Embedded(planned, shared, events.append)
-    service.events = events
+    service.events, service.db = events, shared.db
     return service

@@ -9,8 +9,8 @@ from gateway.state import Gateway
 from proto.errors import Refusal
 from proto.messages.accounts import Admitted
 from proto.text import jid, names
-from proto.wire.xml import Element, escape
-from proto.wire.xmpp import ns
+from proto.wire.xml import Element
+from proto.wire.xmpp import errors, ns
 from proto.wire.xmpp.markup import element
 
 WITH_PASSWORD = "SCRAM-SHA-256", "PLAIN"
@@ -63,7 +63,9 @@ class Login:
         if not offered:
             raise Refusal("encryption-required", "Turn on STARTTLS in your client.")
         if name not in offered:
-            raise Refusal("invalid-mechanism", f"Use one of: {', '.join(offered)}.")
+            raise Refusal(
+                "invalid-mechanism", "Use one of: {mechanisms}.", mechanisms=", ".join(offered)
+            )
         return {"SCRAM-SHA-256": self._scram, "PLAIN": self._plain, WITH_TOKEN: self._token}[name]
 
     async def _plain(self, words: str) -> Outcome:
@@ -104,10 +106,9 @@ def offer(mechanisms: Sequence[str]) -> str:
     return element("mechanisms", *listed, xmlns=ns.SASL) if listed else ""
 
 
-def failure(refusal: Refusal) -> str:
-    words = element("text", escape(refusal.text)) if refusal.text else ""
+def failure(refusal: Refusal, language: str) -> str:
     condition = element(_CONDITIONS.get(refusal.code, refusal.code))
-    return element("failure", condition, words, xmlns=ns.SASL)
+    return element("failure", condition, errors.text(refusal, language), xmlns=ns.SASL)
 
 
 def _decode(words: str) -> str:

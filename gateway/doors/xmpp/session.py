@@ -14,6 +14,7 @@ from proto.messages.base import Message
 from proto.messages.chat import SHARD, Bind, Broadcast, Deliver, Returned, Stanza
 from proto.messages.delivery import Refused
 from proto.text import jid, names
+from proto.text.wording import ENGLISH, language_of, phrase
 from proto.transport.uplinks import Attachment
 from proto.wire import xml
 from proto.wire.xml import Element
@@ -37,7 +38,7 @@ class XmppSession(Session[Item | Refusal]):
         self._login: sasl.Login | None = None
         self._failures = 0
         self._chat: Attachment | None = None
-        self._jid = ""
+        self._jid = self._language = ""
         self._to = b""
         self._error: Refusal | None = None
         self._missed: list[int] = []
@@ -89,9 +90,13 @@ class XmppSession(Session[Item | Refusal]):
 
     def _open_stream(self, opening: Opening) -> None:
         domain = self.gateway.settings.domain
+        if opening.language:
+            self._language = language_of(opening.language)
         self._write_header(opening.sender)
         if opening.to and opening.to.lower().removesuffix(".") != domain:
-            raise Refusal("host-unknown", f"The addresses on this server end in @{domain}.")
+            raise Refusal(
+                "host-unknown", "The addresses on this server end in @{domain}.", domain=domain
+            )
         if not re.fullmatch(r"0*[1-9][0-9]*\.[0-9]+", opening.version):
             raise Refusal("unsupported-version", "The stream's header must have version='1.0'.")
         features = element("stream:features", self.features(), **{"xmlns:stream": ns.STREAM})
@@ -102,7 +107,7 @@ class XmppSession(Session[Item | Refusal]):
         try:
             outcome = await self._login.step(step, self.mechanisms())
         except Refusal as refusal:
-            self.write(sasl.failure(refusal).encode())
+            self.write(sasl.failure(refusal, self._language).encode())
             self._failures += 1
             if self._failures >= _LOGIN_ATTEMPTS:
                 self._end(Refusal("policy-violation", "Too many attempts to log in."))
@@ -117,8 +122,9 @@ class XmppSession(Session[Item | Refusal]):
         if is_request and self.name and stanza.tags == (_BIND,):
             self._bind(self.name, stanza)
         elif is_request and stanza.tags == (_REGISTER,):
-            where = self.gateway.settings.web_url or "the chess or MUD port"
-            self._bounce(stanza, Refusal("service-unavailable", f"Register at {where}."))
+            where = self.gateway.settings.web_url or phrase("the chess or MUD port")
+            refusal = Refusal("service-unavailable", "Register at {where}.", where=where)
+            self._bounce(stanza, refusal)
         else:
             raise Refusal("not-authorized", "Log in and bind a resource first.")
 
@@ -131,10 +137,12 @@ class XmppSession(Session[Item | Refusal]):
             return
         self.logged_in(name)
         self._jid, self._to = address.full, markup.attribute("to", address.full).encode()
-        self._chat = self.attach(SHARD, Bind(name, address.resource, request.id), self._show)
+        hello = Bind(name, address.resource, request.id, self._language)
+        self._chat = self.attach(SHARD, hello, self._show)
 
     def _bounce(self, stanza: Stanza, refusal: Refusal) -> None:
-        self.write(markup.render(errors.stanza_error(stanza, refusal), "", "").encode())
+        error = errors.stanza_error(stanza, refusal, trees.language(stanza) or self._language)
+        self.write(markup.render(error, "", "").encode())
 
     # To the client.
 
@@ -157,7 +165,7 @@ class XmppSession(Session[Item | Refusal]):
 
     def announce(self, text: str) -> None:
         if self._chat:
-            headline = markup.written("headline", text)
+            headline = markup.text_message("headline", text)
             self.write(markup.render(headline, self.gateway.settings.domain, self._jid).encode())
 
     def _write_header(self, client: str = "") -> None:
@@ -167,8 +175,8 @@ class XmppSession(Session[Item | Refusal]):
             to = client and jid.parse(client).bare
         except Refusal:
             to = ""
-        header = self.header(from_=domain, to=to, id=id, version="1.0", **{"xml:lang": "en"})
-        self.write(header.encode())
+        language = {"xml:lang": self._language or ENGLISH}
+        self.write(self.header(from_=domain, to=to, id=id, version="1.0", **language).encode())
 
     # The end.
 
@@ -190,7 +198,7 @@ class XmppSession(Session[Item | Refusal]):
             if self._error and not self.is_stream_open:
                 self._write_header()
             if self._error:
-                self.write(errors.stream_error(self._error).encode())
+                self.write(errors.stream_error(self._error, self._language).encode())
             if self.is_stream_open:
                 self.write(self.closing_tag)
         super().shut()

@@ -2,6 +2,7 @@
 
 from proto.errors import Refusal
 from proto.messages.chat import Stanza
+from proto.text.wording import ENGLISH, catalogue
 from proto.wire.xml import escape
 from proto.wire.xmpp import ns
 from proto.wire.xmpp.markup import element
@@ -33,20 +34,28 @@ _TYPES = {
 }
 
 
-def stream_error(refusal: Refusal) -> str:
-    reason = _reason(_STREAM_CONDITIONS.get(refusal.code, refusal.code), refusal, ns.STREAM_ERRORS)
+def stream_error(refusal: Refusal, language: str) -> str:
+    condition = _STREAM_CONDITIONS.get(refusal.code, refusal.code)
+    reason = _reason(condition, refusal, language, ns.STREAM_ERRORS)
     return element("stream:error", reason, **{"xmlns:stream": ns.STREAM})
 
 
-def stanza_error(refused: Stanza, refusal: Refusal) -> Stanza:
+def stanza_error(refused: Stanza, refusal: Refusal, language: str) -> Stanza:
     condition = _STANZA_CONDITIONS.get(refusal.code, refusal.code)
-    reason = _reason(condition, refusal, ns.STANZA_ERRORS)
+    reason = _reason(condition, refusal, language, ns.STANZA_ERRORS)
     error = element("error", reason, type=_TYPES.get(condition, "cancel"))
     # This is how clients tell a failed entry to a room from other presence errors.
     echo = element("x", xmlns=ns.MUC) if ns.MUC_JOIN in refused.tags else ""
     return Stanza(refused.kind, "error", refused.id, payload=echo + error)
 
 
-def _reason(condition: str, refusal: Refusal, namespace: str) -> str:
-    words = element("text", escape(refusal.text), xmlns=namespace) if refusal.text else ""
-    return element(condition, xmlns=namespace) + words
+def text(refusal: Refusal, language: str, namespace: str = "") -> str:
+    """The `<text/>` of an error. It is in English if the language is empty or lacks the text."""
+    if not language or refusal.phrase.key not in catalogue(language):
+        language = ENGLISH
+    words = escape(refusal.worded(language))
+    return element("text", words, xmlns=namespace, **{"xml:lang": language}) if words else ""
+
+
+def _reason(condition: str, refusal: Refusal, language: str, namespace: str) -> str:
+    return element(condition, xmlns=namespace) + text(refusal, language, namespace)

@@ -36,7 +36,7 @@ def broadcast(stanza: Stanza, sender: str, extra: str = "") -> Broadcast:
     return Broadcast(xml[:cut], xml[cut:])
 
 
-def written(kind: str, words: str, id: str = "") -> Stanza:
+def text_message(kind: str, words: str, id: str = "") -> Stanza:
     """A message of the type `kind`, with only a body."""
     return Stanza("message", kind, id, payload=element("body", escape(words)), tags=(ns.BODY,))
 

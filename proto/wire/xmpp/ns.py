@@ -37,9 +37,10 @@ def tag(namespace: str, name: str) -> str:
     return f"{{{namespace}}}{name}"
 
 
+LANG = tag("http://www.w3.org/XML/1998/namespace", "lang")
 BODY = tag(CLIENT, "body")
 SUBJECT = tag(CLIENT, "subject")
 THREAD = tag(CLIENT, "thread")
 STANZA_ID = tag(STANZA_IDS, "stanza-id")
 MUC_JOIN = tag(MUC, "x")
-MUC_NEWS = tag(MUC_USER, "x")
+MUC_USER_X = tag(MUC_USER, "x")

@@ -35,6 +35,8 @@ class Opening(NamedTuple):
     to: str
     version: str
     sender: str = ""
+    language: str = ""
+    """Its `xml:lang`, as written."""
 
 
 class Closing:
@@ -96,7 +98,9 @@ class StreamReader:
         while (piece := self._splitter.next()) is not None:
             if not piece.startswith(b"<"):
                 if piece.strip(_SPACE + _BOM):
-                    raise xml.bad_xml("This is a Jabber port. Only XML elements can be sent here.")
+                    raise Refusal(
+                        "bad-xml", "This is a Jabber port. Only XML elements can be sent here."
+                    )
             elif piece.startswith((b"</", b"<stream:error")):
                 return Closing()
             elif not self._splitter.wants_header:
@@ -109,10 +113,10 @@ class StreamReader:
 
     def _header(self, piece: bytes) -> Opening:
         if not (start := _START_TAG.match(piece)):
-            raise xml.bad_xml("A stream begins with <stream:stream>.")
+            raise Refusal("bad-xml", "A stream begins with <stream:stream>.")
         header = xml.parse(start[0].removesuffix(b">").removesuffix(b"/") + b"/>")
         if header.tag != ns.tag(ns.STREAM, "stream") or header.nsmap.get(None) != ns.CLIENT:
-            raise Refusal("invalid-namespace", f"Begin with <stream:stream xmlns='{ns.CLIENT}'>.")
+            raise Refusal("invalid-namespace", "Begin with <stream:stream xmlns='jabber:client'>.")
         self._declarations = "".join(
             attribute(f"xmlns:{prefix}", namespace)
             for prefix, namespace in header.nsmap.items()
@@ -128,7 +132,7 @@ class StreamReader:
         if not self._declarations and (message := simple.message(piece)):
             return message
         if not (start := _START_TAG.match(piece)) or piece.startswith(b"<!"):
-            raise xml.bad_xml("Text cannot stand between stanzas.")
+            raise Refusal("bad-xml", "Text cannot stand between stanzas.")
         around = f'<s xmlns="{ns.CLIENT}"{self._declarations}>'.encode()
         element = xml.parse(b"%b%b</s>" % (around, piece))[0]
         if kind := _KINDS.get(str(element.tag)):
@@ -166,4 +170,4 @@ class StreamReader:
 
 
 def _opening(header: Element) -> Opening:
-    return Opening(header.get("to", ""), header.get("version", ""), header.get("from", ""))
+    return Opening(*(header.get(name, "") for name in ("to", "version", "from", ns.LANG)))

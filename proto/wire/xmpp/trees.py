@@ -5,12 +5,21 @@ from dataclasses import replace
 from lxml import etree
 
 from proto.messages.chat import Stanza
-from proto.wire.xml import LARGEST, Element, Splitter, parse
-from proto.wire.xmpp import markup
+from proto.text.wording import language_of
+from proto.wire.xml import Element, Splitter, parse
+from proto.wire.xmpp import markup, ns
 
 
 def of(stanza: Stanza) -> Element:
     return parse(markup.render(stanza, "", "").encode())
+
+
+def language(stanza: Stanza) -> str:
+    """The server's language for the stanza's own `xml:lang`. Empty if it has none."""
+    if "xml:lang" not in stanza.attributes:
+        return ""
+    tag = of(Stanza(stanza.kind, attributes=stanza.attributes)).get(ns.LANG)
+    return language_of(tag) if tag else ""
 
 
 def xml(element: Element) -> str:
@@ -22,9 +31,9 @@ def without(stanza: Stanza, unwanted: frozenset[str]) -> Stanza:
     """The other children stay as they were written."""
     if unwanted.isdisjoint(stanza.tags):
         return stanza
-    splitter = Splitter()
-    splitter.limit = LARGEST
-    splitter.feed(stanza.payload.encode())
+    splitter, written = Splitter(), stanza.payload.encode()
+    splitter.limit = len(written)  # the stanza has been accepted, so its size is no error
+    splitter.feed(written)
     children = (piece for piece in iter(splitter.next, None) if _is_element(piece))
     kept = [pair for pair in zip(stanza.tags, children, strict=True) if pair[0] not in unwanted]
     payload = b"".join(child for _, child in kept).decode()

@@ -1,11 +1,12 @@
 """Messages between accounts (RFC 6121, 5 and 8.5)."""
 
 from proto.errors import Refusal
-from proto.messages.chat import Resource, Stanza
+from proto.messages.chat import Stanza
 from proto.text.jid import Jid
 from proto.wire.xmpp import ns
 from services.chat.domain import Domain
-from services.chat.rules.letters import Letter, has_words, is_archived, readers
+from services.chat.rules.envelopes import MessageEnvelope, is_archived, needs_a_reader, readers
+from services.chat.rules.resource import Resource
 from services.chat.xeps import carbons, offline
 
 
@@ -13,7 +14,7 @@ def route(domain: Domain, sender: Resource, to: Jid, message: Stanza) -> None:
     target = domain.resources.find(to) if to.resource else None
     if message.type in ("error", "groupchat"):
         if not target:
-            raise Refusal("service-unavailable", f"{to.full} is not a room.")
+            raise Refusal("service-unavailable", "{address} is not a room.", address=to.full)
         domain.send(target, message, sender.jid)
         return
     domain.check_account(to)
@@ -24,13 +25,13 @@ def route(domain: Domain, sender: Resource, to: Jid, message: Stanza) -> None:
     else:
         targets = readers(domain.resources.of(to.bare), message)
     resource = sender.jid[len(sender.bare) + 1 :]
-    letter = Letter(domain.next_id(), sender.bare, resource, to.bare, message)
-    deliver(domain, letter, targets, is_notice=ns.BODY not in message.tags, sender=sender)
+    envelope = MessageEnvelope(domain.next_id(), sender.bare, resource, to.bare, message)
+    deliver(domain, envelope, targets, is_notice=ns.BODY not in message.tags, sender=sender)
 
 
 def deliver(
     domain: Domain,
-    letter: Letter,
+    envelope: MessageEnvelope,
     targets: list[Resource],
     *,
     is_notice: bool,
@@ -38,17 +39,17 @@ def deliver(
 ) -> None:
     # Someone who is still reading offline messages gets this one after them.
     is_kept = all(target.is_catching_up for target in targets) and offline.keep(
-        domain, letter, is_notice=is_notice
+        domain, envelope, is_notice=is_notice
     )
     if is_kept:
-        carbons.copy_kept(domain, letter, targets, sender)
-    elif not targets and has_words(letter.stanza):
+        carbons.copy_kept(domain, envelope, targets, sender)
+    elif not targets and needs_a_reader(envelope.stanza):
         raise Refusal("service-unavailable", "Nobody is there, and the message may not be stored.")
     else:
-        is_copied = carbons.copy_received(domain, letter, targets, sender)
+        is_copied = carbons.copy_received(domain, envelope, targets, sender)
         for target in targets:
-            domain.hand_over(target, letter, is_only=len(targets) == 1 and not is_copied)
+            domain.send_message(target, envelope, is_only=len(targets) == 1 and not is_copied)
     if sender:
-        carbons.copy_sent(domain, letter, sender)
-    if is_archived(letter.stanza):
-        domain.archive.add(letter)
+        carbons.copy_sent(domain, envelope, sender)
+    if is_archived(envelope.stanza):
+        domain.archive.add(envelope)

@@ -3,14 +3,15 @@
 import re
 
 from proto.errors import Refusal
-from proto.messages.chat import Resource, Stanza
+from proto.messages.chat import Stanza
 from proto.text import jid
 from proto.text.jid import Jid
 from proto.wire.xmpp import markup, ns, trees
 from services.chat.domain import Domain
 from services.chat.muc import occupancy
 from services.chat.rules import limits
-from services.chat.rules.pages import Allowance
+from services.chat.rules.pages import PresenceBudget
+from services.chat.rules.resource import Resource
 from services.chat.xeps import offline
 
 UNAVAILABLE = Stanza("presence", "unavailable")
@@ -69,18 +70,18 @@ def probe(domain: Domain, sender: Resource, to: Jid, id: str) -> None:
 
 def show(domain: Domain, viewers: list[Resource], *accounts: str) -> None:
     """Sends the viewers the present state of those accounts' resources."""
-    allowance = Allowance()
+    budget = PresenceBudget()
     for shown in domain.resources.available(*accounts):
         assert shown.presence
         others = (viewer for viewer in viewers if viewer is not shown)
-        domain.send_all(others, allowance.of(shown.presence), shown.jid)
+        domain.send_all(others, budget.fit(shown.presence), shown.jid)
 
 
 def _bring_up_to_date(domain: Domain, resource: Resource) -> None:
     show(domain, [resource], *sorted({resource.bare, *domain.rosters.targets(resource.bare)}))
-    allowance = Allowance()
+    budget = PresenceBudget()
     for watcher, request in domain.rosters.requests(resource.bare):
-        domain.send(resource, allowance.of(request), watcher)
+        domain.send(resource, budget.fit(request), watcher)
 
 
 def _audience(domain: Domain, resource: Resource) -> list[Resource]:

@@ -7,22 +7,25 @@ from proto.text.jid import Jid
 from proto.wire.xml import escape
 from proto.wire.xmpp import ns
 from proto.wire.xmpp.markup import element
-from services.chat.domain import Domain, Request
-from services.chat.im import pushes, subscriptions
+from services.chat.domain import Domain
+from services.chat.im import roster_pushes, subscriptions
+from services.chat.iq_handlers import IqRequest, on_iq
 from services.chat.rules import limits
 from services.chat.storage.rosters import Contact
 
 
-def read(domain: Domain, request: Request) -> str:
+@on_iq("get", ns.ROSTER, "query")
+def read(domain: Domain, request: IqRequest) -> str:
     request.check_own()
     if not request.sender.wants_roster:
         request.sender.wants_roster = True
         domain.resources.save(request.sender)
     contacts = domain.rosters.contacts(request.sender.bare)
-    return element("query", *map(pushes.item, contacts), xmlns=ns.ROSTER)
+    return element("query", *map(roster_pushes.item, contacts), xmlns=ns.ROSTER)
 
 
-def edit(domain: Domain, request: Request) -> None:
+@on_iq("set", ns.ROSTER, "query")
+def edit(domain: Domain, request: IqRequest) -> None:
     request.check_own()
     items = request.query.findall(ns.tag(ns.ROSTER, "item"))
     if len(items) != 1 or not items[0].get("jid"):
@@ -42,17 +45,18 @@ def _describe(domain: Domain, owner: str, contact: str, name: str, groups: list[
     if not all(groups):
         raise Refusal("not-acceptable", "A group needs a name.")
     groups_xml = "".join(element("group", escape(group)) for group in groups)
-    item = pushes.item(Contact(contact, name, groups_xml, None, None))
+    item = roster_pushes.item(Contact(contact, name, groups_xml, None, None))
     if len(item.encode()) > limits.ROSTER_ENTRY_BYTES:
         raise Refusal("not-acceptable", "The contact's name and groups are too long.")
     domain.rosters.add(owner, contact)
     domain.rosters.describe(owner, contact, name, groups_xml)
-    pushes.changed(domain, owner, contact)
+    roster_pushes.changed(domain, owner, contact)
 
 
 def _remove(domain: Domain, owner: str, contact: Jid) -> None:
-    if not domain.rosters.remove(owner, contact.bare):
-        raise Refusal("item-not-found", f"{contact.bare} is not in your roster.")
+    if not domain.rosters.contact(owner, contact.bare):
+        raise Refusal("item-not-found", "{address} is not in your roster.", address=contact.bare)
+    domain.rosters.remove(owner, contact.bare)
     for ending in ("unsubscribe", "unsubscribed"):
         subscriptions.end(domain, owner, contact, Stanza("presence", ending))
-    pushes.removed(domain, owner, contact.bare)
+    roster_pushes.removed(domain, owner, contact.bare)

@@ -6,7 +6,7 @@ from proto.messages.chat import Stanza
 from proto.text.jid import Jid
 from proto.wire.xmpp import markup
 from services.chat.domain import Domain
-from services.chat.im import presence, pushes
+from services.chat.im import presence, roster_pushes
 
 
 def _subscribe(domain: Domain, user: str, contact: Jid, request: Stanza) -> None:
@@ -17,7 +17,7 @@ def _subscribe(domain: Domain, user: str, contact: Jid, request: Stanza) -> None
     else:
         domain.rosters.add(user, contact.bare)
         domain.rosters.subscribe(user, contact.bare, request)
-        pushes.changed(domain, user, contact.bare)
+        roster_pushes.changed(domain, user, contact.bare)
         xml = markup.render(request, user, contact.bare)
         for resource in domain.resources.available(contact.bare):
             domain.send_xml(resource, xml)
@@ -28,9 +28,9 @@ def _grant(domain: Domain, user: str, contact: Jid, answer: Stanza) -> None:
         return
     domain.rosters.add(user, contact.bare)
     domain.rosters.subscribe(contact.bare, user, None)
-    pushes.changed(domain, user, contact.bare)
+    roster_pushes.changed(domain, user, contact.bare)
     _tell(domain, user, contact.bare, answer)
-    pushes.changed(domain, contact.bare, user)
+    roster_pushes.changed(domain, contact.bare, user)
     presence.show(domain, domain.resources.available(contact.bare), user)
 
 
@@ -46,9 +46,9 @@ def end(domain: Domain, user: str, contact: Jid, notice: Stanza) -> None:
         for hidden in domain.resources.available(target):
             domain.send_all(domain.resources.available(watcher), presence.UNAVAILABLE, hidden.jid)
     _tell(domain, user, contact.bare, notice)
-    pushes.changed(domain, watcher, target)
+    roster_pushes.changed(domain, watcher, target)
     if state == "granted":
-        pushes.changed(domain, target, watcher)
+        roster_pushes.changed(domain, target, watcher)
 
 
 def _tell(domain: Domain, sender: str, to: str, stanza: Stanza) -> None:

@@ -1,9 +1,11 @@
 """Finding rooms, and what is in one (XEP-0045, 6)."""
 
 from proto.errors import Refusal
+from proto.text.wording import phrase
 from proto.wire.xmpp import ns
 from proto.wire.xmpp.markup import element
-from services.chat.domain import Domain, Request
+from services.chat.domain import Domain
+from services.chat.iq_handlers import At, IqRequest, on_iq
 from services.chat.xeps import disco, forms
 
 _STABLE_ID = f"{ns.MUC}#stable_id"
@@ -15,33 +17,47 @@ _ROOM_FEATURES = (
 )
 
 
-def service_info(_domain: Domain, request: Request) -> str:
-    return disco.info(request, _identity("Pokoje"), (ns.MUC, _STABLE_ID, ns.PING))
+@on_iq("get", ns.DISCO_INFO, "query", At.ROOM_SERVICE)
+def service_info(_domain: Domain, request: IqRequest) -> str:
+    name = request.label(phrase("Rooms"))
+    return disco.info(request, _identity(name), (ns.MUC, _STABLE_ID, ns.PING))
 
 
-def rooms(domain: Domain, request: Request) -> str:
+@on_iq("get", ns.DISCO_ITEMS, "query", At.ROOM_SERVICE)
+def rooms(domain: Domain, request: IqRequest) -> str:
     return disco.items(request, ((room.address, room.name) for room in domain.rooms.listed()))
 
 
-def room_info(domain: Domain, request: Request) -> str:
+@on_iq("get", ns.DISCO_INFO, "query", At.ROOM)
+def room_info(domain: Domain, request: IqRequest) -> str:
     room = domain.rooms.get(request.to.bare)
     if request.query.get("node") in _UNSUPPORTED_NODES:
         raise Refusal("feature-not-implemented", "Rooms do not answer for that node.")
+    count = str(len(room.one_per_nick()))
     details = forms.form(
         "result",
         f"{ns.MUC}#roominfo",
-        forms.field("muc#roominfo_subject", "text-single", room.subject, "Temat"),
-        forms.field("muc#roominfo_occupants", "text-single", str(len(room.seats())), "Obecni"),
+        forms.field(
+            "muc#roominfo_subject", "text-single", room.subject, request.label(phrase("Subject"))
+        ),
+        forms.field(
+            "muc#roominfo_occupants", "text-single", count, request.label(phrase("Occupants"))
+        ),
     )
     return disco.info(request, _identity(room.name), _ROOM_FEATURES, details)
 
 
-def occupants(domain: Domain, request: Request) -> str:
+@on_iq("get", ns.DISCO_ITEMS, "query", At.ROOM)
+def occupants(domain: Domain, request: IqRequest) -> str:
     room = domain.rooms.get(request.to.bare)
-    return disco.items(request, ((f"{room.address}/{seat.nick}", "") for seat in room.seats()))
+    return disco.items(
+        request, ((f"{room.address}/{occupant.nick}", "") for occupant in room.one_per_nick())
+    )
 
 
-def occupant(domain: Domain, request: Request) -> str:
+@on_iq("get", ns.DISCO_INFO, "query", At.OCCUPANT)
+@on_iq("get", ns.DISCO_ITEMS, "query", At.OCCUPANT)
+def occupant(domain: Domain, request: IqRequest) -> str:
     if request.sender.conn not in domain.rooms.get(request.to.bare).occupants:
         raise Refusal("bad-request", "You are not in this room.")
     raise Refusal("service-unavailable", "Ask at the occupant's own address.")

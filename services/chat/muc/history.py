@@ -3,10 +3,11 @@
 import sys
 from typing import NamedTuple
 
-from proto.messages.chat import Resource, Stanza
+from proto.messages.chat import Stanza
 from proto.wire.xmpp import markup, ns, trees
 from services.chat.domain import Domain
 from services.chat.rules import limits
+from services.chat.rules.resource import Resource
 from services.chat.rules.room import Room
 from services.chat.storage.archive import Search
 from services.chat.xeps import forms
@@ -39,11 +40,13 @@ def wanted(presence: Stanza, wall: float) -> Wanted:
 
 def send(domain: Domain, room: Room, resource: Resource, asked: Wanted) -> None:
     search = Search(room.address, asked.messages, max(room.since, asked.after), is_from_end=True)
-    letters, _ = domain.archive.page(search)
+    envelopes, _ = domain.archive.page(search)
     newest_first, left = [], asked.characters
-    for letter in reversed(letters):
-        extra = domain.labels.mark(letter, room.address) + markup.delay(letter.id, room.address)
-        xml = markup.render(letter.stanza, letter.full_sender, resource.jid, extra)
+    for envelope in reversed(envelopes):
+        extra = domain.stanza_ids.element(envelope, room.address) + markup.delay(
+            envelope.id, room.address
+        )
+        xml = markup.render(envelope.stanza, envelope.full_sender, resource.jid, extra)
         if (left := left - len(xml)) < 0:
             break
         newest_first.append(xml)

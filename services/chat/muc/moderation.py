@@ -5,23 +5,28 @@ from proto.messages.chat import Kicked, Stanza
 from proto.wire.xml import Element
 from proto.wire.xmpp import ns
 from proto.wire.xmpp.markup import element
-from services.chat.domain import Domain, Request
-from services.chat.muc import news
+from services.chat.domain import Domain
+from services.chat.iq_handlers import At, IqRequest, on_iq
+from services.chat.muc import muc_user, occupant_presence
 from services.chat.rules.room import Occupant, Room
 
 
-def read(domain: Domain, request: Request) -> str:
+@on_iq("get", ns.MUC_ADMIN, "query", At.ROOM)
+def read(domain: Domain, request: IqRequest) -> str:
     room = domain.rooms.get(request.to.bare)
     asked = _items(request)[0]
     if asked.get("affiliation") == "owner":
         listed = [element("item", affiliation="owner", jid=room.owner)]
     else:
-        seats = (seat for seat in room.seats() if seat.role == asked.get("role"))
-        listed = [news.item(room, seat, nick=seat.nick) for seat in seats]
+        occupants = (
+            occupant for occupant in room.one_per_nick() if occupant.role == asked.get("role")
+        )
+        listed = [muc_user.item(room, occupant, nick=occupant.nick) for occupant in occupants]
     return element("query", *listed, xmlns=ns.MUC_ADMIN)
 
 
-def change(domain: Domain, request: Request) -> None:
+@on_iq("set", ns.MUC_ADMIN, "query", At.ROOM)
+def change(domain: Domain, request: IqRequest) -> None:
     room = domain.rooms.get(request.to.bare)
     moderator = room.moderator(request.sender)
     items = _items(request)
@@ -31,25 +36,27 @@ def change(domain: Domain, request: Request) -> None:
         room.check_role_change(moderator, item.get("nick", ""), item.get("role", ""))
     for item in items:
         nick, role = item.get("nick", ""), item.get("role", "")
-        details = element("actor", nick=moderator.nick) + news.reason(item)
-        for occupant in room.called(nick):
+        details = element("actor", nick=moderator.nick) + muc_user.reason(item)
+        for occupant in room.with_nick(nick):
             occupant.role = role
-            _apply(domain, room, occupant, news.item(room, occupant, details))
+            _apply(domain, room, occupant, muc_user.item(room, occupant, details))
         if role == "none":
             domain.context.publish(Kicked(room.address, nick, request.sender.bare))
 
 
 def _apply(domain: Domain, room: Room, occupant: Occupant, item: str) -> None:
     if occupant.role == "none":
-        domain.rooms.unseat(room, occupant)
+        domain.rooms.remove_occupant(room, occupant)
         occupant.presence = Stanza("presence")
-        news.spread_departure(domain, room, occupant, item + news.status(news.KICKED))
+        occupant_presence.broadcast_departure(
+            domain, room, occupant, item + muc_user.status(muc_user.KICKED)
+        )
     else:
-        domain.rooms.seat(room, occupant)
-        news.spread(domain, room, occupant, item)
+        domain.rooms.save_occupant(room, occupant)
+        occupant_presence.broadcast(domain, room, occupant, item)
 
 
-def _items(request: Request) -> list[Element]:
+def _items(request: IqRequest) -> list[Element]:
     if items := request.query.findall(ns.tag(ns.MUC_ADMIN, "item")):
         return items
     raise Refusal("bad-request", "The request names no item.")

@@ -3,15 +3,16 @@
 from dataclasses import replace
 
 from proto.errors import Refusal
-from proto.messages.chat import Resource, RoomCreated, Stanza
+from proto.messages.chat import RoomCreated, Stanza
 from proto.text import names
 from proto.text.jid import Jid
 from proto.wire.xmpp import ns, trees
 from proto.wire.xmpp.markup import element
 from services.chat.domain import Domain
-from services.chat.muc import history, news, talk
+from services.chat.muc import history, muc_user, occupant_presence, room_messages
 from services.chat.rules import limits
-from services.chat.rules.pages import Allowance
+from services.chat.rules.pages import PresenceBudget
+from services.chat.rules.resource import Resource
 from services.chat.rules.room import Occupant, Room, check_name, nick_key
 
 
@@ -24,7 +25,9 @@ def route(domain: Domain, sender: Resource, to: Jid, presence: Stanza) -> None:
         return
     nick = to.resource
     if not (to.local and nick.strip()):
-        raise Refusal("jid-malformed", f"Enter a room as room@{domain.rooms_name}/nick.")
+        raise Refusal(
+            "jid-malformed", "Enter a room as room@{domain}/nick.", domain=domain.rooms_name
+        )
     check_name(nick)
     _check_not_reserved(domain, sender, nick)
     if room:
@@ -34,13 +37,13 @@ def route(domain: Domain, sender: Resource, to: Jid, presence: Stanza) -> None:
     elif room and occupant:
         _update(domain, room, occupant, nick, presence)
     else:
-        _turn_away(domain, sender, to)
+        _report_not_joined(domain, sender, to)
 
 
 def leave(domain: Domain, room: Room, occupant: Occupant, presence: Stanza) -> None:
-    domain.rooms.unseat(room, occupant)
+    domain.rooms.remove_occupant(room, occupant)
     occupant.role, occupant.presence = "none", _shown(presence)
-    news.spread_departure(domain, room, occupant, news.item(room, occupant))
+    occupant_presence.broadcast_departure(domain, room, occupant, muc_user.item(room, occupant))
 
 
 def _check_not_reserved(domain: Domain, sender: Resource, nick: str) -> None:
@@ -51,34 +54,47 @@ def _check_not_reserved(domain: Domain, sender: Resource, nick: str) -> None:
 
 
 def _update(domain: Domain, room: Room, occupant: Occupant, nick: str, presence: Stanza) -> None:
-    keepers = room.called(occupant.nick) if nick != occupant.nick else []
+    keepers = room.with_nick(occupant.nick) if nick != occupant.nick else []
     keeper = next((other for other in reversed(keepers) if other is not occupant), None)
     _rename(domain, room, occupant, nick)
     occupant.presence = _shown(presence)
-    domain.rooms.seat(room, occupant)
-    news.spread(domain, room, occupant, only_own=_if_tidied(presence, nick))
+    domain.rooms.save_occupant(room, occupant)
+    occupant_presence.broadcast(
+        domain, room, occupant, only_own=_status_if_normalized(presence, nick)
+    )
     if keeper:  # the client has been told that its old nick is gone, but another still has it
-        news.tell(domain, room, [occupant], keeper.nick, keeper.presence, news.item(room, keeper))
+        occupant_presence.send(
+            domain,
+            room,
+            [occupant],
+            keeper.nick,
+            keeper.presence,
+            muc_user.item(room, keeper),
+        )
 
 
 def _rename(domain: Domain, room: Room, occupant: Occupant, nick: str) -> None:
     if nick != occupant.nick:
         before = replace(occupant, presence=Stanza("presence"))
         occupant.nick = nick
-        change = news.item(room, before, nick=nick) + news.status(news.NEW_NICK)
-        news.spread_departure(domain, room, before, change)
+        change = muc_user.item(room, before, nick=nick) + muc_user.status(muc_user.NEW_NICK)
+        occupant_presence.broadcast_departure(domain, room, before, change)
 
 
-def _turn_away(domain: Domain, sender: Resource, to: Jid) -> None:
+def _report_not_joined(domain: Domain, sender: Resource, to: Jid) -> None:
     """A status from a client that only thinks itself in the room is no request to enter."""
     out = element("item", affiliation="none", role="none")
-    out += news.status(news.IT_IS_YOU, news.KICKED, news.BY_MISHAP)
+    out += muc_user.status(muc_user.IT_IS_YOU, muc_user.KICKED, muc_user.TECHNICAL_REASON)
     told = element("x", out, xmlns=ns.MUC_USER)
     domain.send(sender, Stanza("presence", "unavailable"), to.full, told)
 
 
-def _if_tidied(presence: Stanza, nick: str) -> str:
-    return "" if presence.to.partition("/")[2] == nick else news.status(news.NICK_WAS_TIDIED)
+def _status_if_normalized(presence: Stanza, nick: str) -> str:
+    return (
+        ""
+        if presence.to.partition("/")[2] == nick
+        else muc_user.status(muc_user.NICK_WAS_NORMALIZED)
+    )
 
 
 def _enter(domain: Domain, sender: Resource, to: Jid, room: Room | None, presence: Stanza) -> None:
@@ -86,24 +102,30 @@ def _enter(domain: Domain, sender: Resource, to: Jid, room: Room | None, presenc
     wanted = history.wanted(presence, domain.context.wall)
     others = [joined for joined in domain.rooms.joined_by(sender) if joined is not room]
     if len(others) >= limits.JOINED_ROOMS:
-        raise Refusal("policy-violation", f"A client can be in {limits.JOINED_ROOMS} rooms.")
+        raise Refusal(
+            "policy-violation", "A client can be in {most} rooms.", most=limits.JOINED_ROOMS
+        )
     nick = to.resource
-    codes = news.status(news.ADDRESSES_ARE_SHOWN, news.ROOM_IS_LOGGED) + _if_tidied(presence, nick)
+    codes = muc_user.status(
+        muc_user.ADDRESSES_ARE_SHOWN, muc_user.ROOM_IS_LOGGED
+    ) + _status_if_normalized(presence, nick)
     if room is None:
         room = _create(domain, sender.bare, to)
-        codes += news.status(news.ROOM_IS_NEW)
+        codes += muc_user.status(muc_user.ROOM_IS_NEW)
     elif earlier := room.occupants.get(sender.conn):
         _rename(domain, room, earlier, nick)
     occupant = Occupant(sender, nick, room.first_role(sender.bare, nick), _shown(presence))
-    allowance = Allowance()
-    for other in room.seats():
+    budget = PresenceBudget()
+    for other in room.one_per_nick():
         if other.nick != nick:
-            shown = allowance.of(other.presence)
-            news.tell(domain, room, [occupant], other.nick, shown, news.item(room, other))
-    domain.rooms.seat(room, occupant)
-    news.spread(domain, room, occupant, only_own=codes)
+            shown = budget.fit(other.presence)
+            occupant_presence.send(
+                domain, room, [occupant], other.nick, shown, muc_user.item(room, other)
+            )
+    domain.rooms.save_occupant(room, occupant)
+    occupant_presence.broadcast(domain, room, occupant, only_own=codes)
     history.send(domain, room, sender, wanted)
-    talk.send_subject(domain, room, sender)
+    room_messages.send_subject(domain, room, sender)
 
 
 def _create(domain: Domain, owner: str, to: Jid) -> Room:
@@ -111,7 +133,9 @@ def _create(domain: Domain, owner: str, to: Jid) -> Room:
     check_name(to.local)
     if domain.rooms.owned_by(owner) >= limits.OWNED_ROOMS:
         raise Refusal(
-            "not-allowed", f"An account can own {limits.OWNED_ROOMS} rooms. Destroy one first."
+            "not-allowed",
+            "An account can own {most} rooms. Destroy one first.",
+            most=limits.OWNED_ROOMS,
         )
     room = Room(to.bare, owner, domain.next_id())
     domain.rooms.save(room)
@@ -121,4 +145,4 @@ def _create(domain: Domain, owner: str, to: Jid) -> Room:
 
 def _shown(presence: Stanza) -> Stanza:
     """Without what is meant for the room, or could pass for the room's own words."""
-    return trees.without(presence, frozenset({ns.MUC_JOIN, ns.MUC_NEWS}))
+    return trees.without(presence, frozenset({ns.MUC_JOIN, ns.MUC_USER_X}))

@@ -2,11 +2,13 @@
 
 from proto.errors import Refusal
 from proto.messages.chat import RoomDestroyed, Stanza
+from proto.text.wording import phrase
 from proto.wire.xml import Element
 from proto.wire.xmpp import ns
 from proto.wire.xmpp.markup import element
-from services.chat.domain import Domain, Request
-from services.chat.muc import news
+from services.chat.domain import Domain
+from services.chat.iq_handlers import At, IqRequest, on_iq
+from services.chat.muc import muc_user, occupant_presence
 from services.chat.rules.room import Room, check_name
 from services.chat.xeps import forms
 
@@ -21,12 +23,15 @@ _OPENNESS = {
 }
 
 
-def form(domain: Domain, request: Request) -> str:
-    title = forms.field(_TITLE, "text-single", _own_room(domain, request).title, "Nazwa pokoju")
+@on_iq("get", ns.MUC_OWNER, "query", At.ROOM)
+def form(domain: Domain, request: IqRequest) -> str:
+    label = request.label(phrase("Room name"))
+    title = forms.field(_TITLE, "text-single", _own_room(domain, request).title, label)
     return element("query", forms.form("form", f"{ns.MUC}#roomconfig", title), xmlns=ns.MUC_OWNER)
 
 
-def submit(domain: Domain, request: Request) -> None:
+@on_iq("set", ns.MUC_OWNER, "query", At.ROOM)
+def submit(domain: Domain, request: IqRequest) -> None:
     room = _own_room(domain, request)
     if (order := request.query.find(ns.tag(ns.MUC_OWNER, "destroy"))) is not None:
         _destroy(domain, room, order)
@@ -39,22 +44,24 @@ def submit(domain: Domain, request: Request) -> None:
         check_name(fields[_TITLE])
         room.title = fields[_TITLE]
         domain.rooms.save(room)
-        told = element("x", news.status(news.ROOM_HAS_CHANGED), xmlns=ns.MUC_USER)
-        hearers = (occupant.resource for occupant in room.occupants.values())
-        domain.send_all(hearers, Stanza("message", "groupchat", payload=told), room.address)
+        told = element("x", muc_user.status(muc_user.ROOM_HAS_CHANGED), xmlns=ns.MUC_USER)
+        recipients = (occupant.resource for occupant in room.occupants.values())
+        domain.send_all(recipients, Stanza("message", "groupchat", payload=told), room.address)
 
 
 def _destroy(domain: Domain, room: Room, order: Element) -> None:
     told = element("item", affiliation="none", role="none")
-    told += element("destroy", news.reason(order)) + news.status(news.IT_IS_YOU)
+    told += element("destroy", muc_user.reason(order)) + muc_user.status(muc_user.IT_IS_YOU)
     for occupant in list(room.occupants.values()):
-        domain.rooms.unseat(room, occupant)
-        news.tell(domain, room, [occupant], occupant.nick, Stanza("presence", "unavailable"), told)
+        domain.rooms.remove_occupant(room, occupant)
+        occupant_presence.send(
+            domain, room, [occupant], occupant.nick, Stanza("presence", "unavailable"), told
+        )
     domain.rooms.delete(room)
     domain.context.publish(RoomDestroyed(room.address, room.owner))
 
 
-def _own_room(domain: Domain, request: Request) -> Room:
+def _own_room(domain: Domain, request: IqRequest) -> Room:
     room = domain.rooms.get(request.to.bare)
     room.check_owner(request.sender.bare)
     return room

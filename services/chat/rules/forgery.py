@@ -7,16 +7,16 @@ from proto.wire.xmpp import ns, trees
 _COPIES = frozenset(
     {ns.tag(ns.CARBONS, "sent"), ns.tag(ns.CARBONS, "received"), ns.tag(ns.MAM, "result")}
 )
-_MARKS = frozenset({ns.STANZA_ID, ns.MUC_NEWS})
-_ROOMS_MARKS = _MARKS | {ns.tag(ns.DELAY, "delay"), ns.tag(ns.ADDRESSES, "addresses")}
+_SERVER_ONLY = frozenset({ns.STANZA_ID, ns.MUC_USER_X})
+_ROOM_ONLY = _SERVER_ONLY | {ns.tag(ns.DELAY, "delay"), ns.tag(ns.ADDRESSES, "addresses")}
 _ROSTER = ns.tag(ns.ROSTER, "query")
 
 
-def vetted(message: Stanza, *, is_in_room: bool = False) -> Stanza:
+def sanitized(message: Stanza, *, is_in_room: bool = False) -> Stanza:
     """A client's message as it may be passed on. Honest clients echo marks, so those just go."""
     if not _COPIES.isdisjoint(message.tags):
         raise Refusal("forbidden", "Only the server sends carbon copies and archive results.")
-    return trees.without(message, _ROOMS_MARKS if is_in_room else _MARKS)
+    return trees.without(message, _ROOM_ONLY if is_in_room else _SERVER_ONLY)
 
 
 def check_request(iq: Stanza) -> None:

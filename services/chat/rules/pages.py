@@ -17,12 +17,12 @@ def fitting(sizes: Iterable[int]) -> int:
     return count
 
 
-class Allowance:
+class PresenceBudget:
     """For presences that must all come at once: past a page's worth, they lose their details."""
 
     def __init__(self) -> None:
         self._left = limits.PAGE_BYTES
 
-    def of(self, presence: Stanza) -> Stanza:
+    def fit(self, presence: Stanza) -> Stanza:
         self._left -= len(f"{presence.id}{presence.attributes}{presence.payload}".encode())
         return presence if self._left >= 0 else Stanza("presence", presence.type)

@@ -4,9 +4,10 @@ import unicodedata
 from dataclasses import dataclass, field
 
 from proto.errors import Refusal
-from proto.messages.chat import Resource, Stanza
+from proto.messages.chat import Stanza
 from proto.messages.delivery import Conn
 from services.chat.rules import limits
+from services.chat.rules.resource import Resource
 
 ROLES = ("moderator", "participant", "visitor", "none")
 
@@ -35,18 +36,18 @@ class Room:
     def name(self) -> str:
         return self.title or self.address.partition("@")[0]
 
-    def seats(self) -> list[Occupant]:
+    def one_per_nick(self) -> list[Occupant]:
         """One occupant for each nick."""
         return list({occupant.nick: occupant for occupant in self.occupants.values()}.values())
 
-    def called(self, nick: str) -> list[Occupant]:
+    def with_nick(self, nick: str) -> list[Occupant]:
         return [occupant for occupant in self.occupants.values() if occupant.nick == nick]
 
     def affiliation(self, account: str) -> str:
         return "owner" if account == self.owner else "none"
 
     def first_role(self, account: str, nick: str) -> str:
-        if sharers := self.called(nick):
+        if sharers := self.with_nick(nick):
             return sharers[0].role
         return "moderator" if account == self.owner else "participant"
 
@@ -73,8 +74,8 @@ class Room:
 
     def check_role_change(self, by: Occupant, nick: str, role: str) -> None:
         if role not in ROLES:
-            raise Refusal("bad-request", f"A role is one of: {', '.join(ROLES)}.")
-        if not (targets := self.called(nick)):
+            raise Refusal("bad-request", "A role is one of: {roles}.", roles=", ".join(ROLES))
+        if not (targets := self.with_nick(nick)):
             raise Refusal("item-not-found", "Nobody in the room has that nick.")
         if targets[0].resource.bare == self.owner:
             raise Refusal("not-allowed", "The owner of the room stays its moderator.")
@@ -89,4 +90,6 @@ def nick_key(nick: str) -> str:
 
 def check_name(name: str) -> None:
     if len(name) > limits.NAME_CHARACTERS:
-        raise Refusal("not-acceptable", f"A name has at most {limits.NAME_CHARACTERS} characters.")
+        raise Refusal(
+            "not-acceptable", "A name has at most {most} characters.", most=limits.NAME_CHARACTERS
+        )

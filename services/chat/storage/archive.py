@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from proto.messages.base import pack, unpack
 from services.chat.rules import pages
-from services.chat.rules.letters import Letter
+from services.chat.rules.envelopes import MessageEnvelope
 from services.runtime.database import Database, Values
 
 _SHELVE_EVERY = 2000
@@ -50,10 +50,10 @@ class Archive:
         self._newest = max(self._newest + 1, int(wall * 1_000_000))
         return self._newest
 
-    def add(self, letter: Letter) -> None:
-        self._unwritten.append((*letter[:-1], pack(letter.stanza)))
+    def add(self, envelope: MessageEnvelope) -> None:
+        self._unwritten.append((*envelope[:-1], pack(envelope.stanza)))
         self._unshelved += 1
-        self._stored = letter.id
+        self._stored = envelope.id
 
     def flush(self) -> None:
         if self._stored != self._newest:
@@ -65,11 +65,14 @@ class Archive:
             self._write()
 
     def has(self, owner: str, id: int) -> bool:
-        self._shelve()
-        return bool(self._db.rows("SELECT 1 FROM shelves WHERE owner = ? AND id = ?", (owner, id)))
+        """Writes nothing, so that a refusal may follow."""
+        if any(row[0] == id and owner in (row[1], row[3]) for row in self._unwritten):
+            return True
+        sql = "SELECT 1 FROM archive WHERE id = ? AND ? IN (sender, recipient)"
+        return bool(self._db.row(sql, (id, owner)))
 
-    def page(self, search: Search) -> tuple[list[Letter], bool]:
-        """The letters, oldest first, and whether the search has no more."""
+    def page(self, search: Search) -> tuple[list[MessageEnvelope], bool]:
+        """The messages, oldest first, and whether the search has no more."""
         self._shelve()
         found = self._db.rows(
             "SELECT shelves.id, length(stanza) FROM shelves JOIN archive USING (id)"
@@ -79,10 +82,10 @@ class Archive:
             (search.owner, search.after, search.before, search.peer, search.nick, search.most + 1),
         )
         count = pages.fitting(size for _, size in found[: search.most])
-        return [self.letter(id) for id, _ in sorted(found[:count])], count == len(found)
+        return [self.envelope(id) for id, _ in sorted(found[:count])], count == len(found)
 
     def prune(self, before: int) -> bool:
-        """Forgets some of the letters older than that id. True if there may be more."""
+        """Forgets some of the messages older than that id. True if there may be more."""
         old = self._db.rows(
             "SELECT id, sender, recipient FROM archive WHERE id < ? ORDER BY id LIMIT ?",
             (before, _PRUNE_AT_ONCE),
@@ -96,11 +99,11 @@ class Archive:
             self._db.execute("DELETE FROM archive WHERE id <= ?", (old[-1][0],))
         return len(old) == _PRUNE_AT_ONCE
 
-    def letter(self, id: int) -> Letter:
+    def envelope(self, id: int) -> MessageEnvelope:
         [(sender, resource, recipient, stanza)] = self._db.rows(
             "SELECT sender, resource, recipient, stanza FROM archive WHERE id = ?", (id,)
         )
-        return Letter(id, sender, resource, recipient, unpack(stanza))
+        return MessageEnvelope(id, sender, resource, recipient, unpack(stanza))
 
     def _write(self) -> None:
         self._db.execute_many("INSERT INTO archive VALUES (?, ?, ?, ?, ?)", self._unwritten)

@@ -19,7 +19,9 @@ class Documents:
             raise Refusal("not-acceptable", "The document is too long.")
         sql = "SELECT count(*) FROM documents WHERE owner = ? AND name <> ?"
         if self._db.rows(sql, (owner, name))[0][0] >= limits.DOCUMENTS:
-            raise Refusal("policy-violation", f"An account keeps {limits.DOCUMENTS} documents.")
+            raise Refusal(
+                "policy-violation", "An account keeps {most} documents.", most=limits.DOCUMENTS
+            )
         self._db.execute(
             "INSERT INTO documents VALUES (?, ?, ?)"
             " ON CONFLICT (owner, name) DO UPDATE SET content = excluded.content",

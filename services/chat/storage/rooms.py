@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 from proto.errors import Refusal
 from proto.messages.base import pack, unpack
-from proto.messages.chat import Resource
 from proto.messages.delivery import Conn
+from services.chat.rules.resource import Resource
 from services.chat.rules.room import Occupant, Room
 from services.runtime.database import Database
 
@@ -32,7 +32,7 @@ class Rooms:
     def get(self, address: str) -> Room:
         if room := self.find(address):
             return room
-        raise Refusal("item-not-found", f"There is no room {address}.")
+        raise Refusal("item-not-found", "There is no room {address}.", address=address)
 
     def listed(self) -> list[Room]:
         rows = self._db.rows(
@@ -57,7 +57,7 @@ class Rooms:
     def delete(self, room: Room) -> None:
         self._db.execute("DELETE FROM rooms WHERE address = ?", (room.address,))
 
-    def seat(self, room: Room, occupant: Occupant) -> None:
+    def save_occupant(self, room: Room, occupant: Occupant) -> None:
         """Stores a new occupant, or a change to one."""
         self._admit(room, occupant)
         self._db.execute(
@@ -69,7 +69,7 @@ class Rooms:
             ),
         )
 
-    def unseat(self, room: Room, occupant: Occupant) -> None:
+    def remove_occupant(self, room: Room, occupant: Occupant) -> None:
         conn = occupant.resource.conn
         del room.occupants[conn], self._joined[conn][room.address]
         if not room.occupants:

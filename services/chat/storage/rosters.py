@@ -50,7 +50,9 @@ class Rosters:
             return
         [(count,)] = self._db.rows("SELECT count(*) FROM roster WHERE owner = ?", (owner,))
         if count >= limits.ROSTER_ENTRIES:
-            raise Refusal("policy-violation", f"A roster holds {limits.ROSTER_ENTRIES} contacts.")
+            raise Refusal(
+                "policy-violation", "A roster holds {most} contacts.", most=limits.ROSTER_ENTRIES
+            )
         self._db.execute("INSERT INTO roster VALUES (?, ?, '', '')", (owner, jid))
 
     def describe(self, owner: str, jid: str, name: str, groups_xml: str) -> None:
@@ -59,9 +61,8 @@ class Rosters:
             (name, groups_xml, owner, jid),
         )
 
-    def remove(self, owner: str, jid: str) -> bool:
-        sql = "DELETE FROM roster WHERE owner = ? AND contact = ?"
-        return bool(self._db.execute(sql, (owner, jid)))
+    def remove(self, owner: str, jid: str) -> None:
+        self._db.execute("DELETE FROM roster WHERE owner = ? AND contact = ?", (owner, jid))
 
     def state(self, watcher: str, target: str) -> str | None:
         [(state,)] = self._db.rows(f"SELECT {_STATE.format('?', '?')}", (watcher, target))

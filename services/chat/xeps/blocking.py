@@ -2,9 +2,11 @@
 
 from proto.wire.xmpp import ns
 from proto.wire.xmpp.markup import element
-from services.chat.domain import Domain, Request
+from services.chat.domain import Domain
+from services.chat.iq_handlers import IqRequest, on_iq
 
 
-def read(_domain: Domain, request: Request) -> str:
+@on_iq("get", ns.BLOCKING, "blocklist")
+def read(_domain: Domain, request: IqRequest) -> str:
     request.check_own()
     return element("blocklist", xmlns=ns.BLOCKING)

@@ -3,43 +3,49 @@
 from collections.abc import Iterable
 
 from proto.errors import Refusal
+from proto.text.wording import phrase
 from proto.wire.xmpp import ns
 from proto.wire.xmpp.markup import element
-from services.chat.domain import Domain, Request
+from services.chat.domain import Domain
+from services.chat.iq_handlers import At, IqRequest, on_iq
 
 _ACCOUNT_FEATURES = (ns.CARBONS, ns.MAM, ns.PING, ns.STANZA_IDS, ns.VCARD)
 
 
-def server_info(_domain: Domain, request: Request) -> str:
+@on_iq("get", ns.DISCO_INFO, "query", At.SERVER)
+def server_info(_domain: Domain, request: IqRequest) -> str:
     identity = element("identity", category="server", type="im", name="Tawerna")
     return info(request, identity, (*_ACCOUNT_FEATURES, ns.PRIVATE, ns.ROSTER, "msgoffline"))
 
 
-def server_items(domain: Domain, request: Request) -> str:
-    return items(request, [(domain.rooms_name, "Pokoje")])
+@on_iq("get", ns.DISCO_ITEMS, "query", At.SERVER)
+def server_items(domain: Domain, request: IqRequest) -> str:
+    return items(request, [(domain.rooms_name, request.label(phrase("Rooms")))])
 
 
-def account_info(_domain: Domain, request: Request) -> str:
+@on_iq("get", ns.DISCO_INFO, "query", At.ACCOUNT)
+def account_info(_domain: Domain, request: IqRequest) -> str:
     identity = element("identity", category="account", type="registered")
     return info(request, identity, _ACCOUNT_FEATURES)
 
 
-def no_items(_domain: Domain, request: Request) -> str:
+@on_iq("get", ns.DISCO_ITEMS, "query", At.ACCOUNT)
+def no_items(_domain: Domain, request: IqRequest) -> str:
     return items(request, [])
 
 
-def info(request: Request, identity: str, features: Iterable[str], form: str = "") -> str:
+def info(request: IqRequest, identity: str, features: Iterable[str], form: str = "") -> str:
     _check_no_node(request)
     listed = (element("feature", var=name) for name in (ns.DISCO_INFO, ns.DISCO_ITEMS, *features))
     return element("query", identity, *listed, form, xmlns=ns.DISCO_INFO)
 
 
-def items(request: Request, named: Iterable[tuple[str, str]]) -> str:
+def items(request: IqRequest, named: Iterable[tuple[str, str]]) -> str:
     _check_no_node(request)
     listed = (element("item", jid=address, name=name) for address, name in named)
     return element("query", *listed, xmlns=ns.DISCO_ITEMS)
 
 
-def _check_no_node(request: Request) -> None:
+def _check_no_node(request: IqRequest) -> None:
     if request.query.get("node"):
         raise Refusal("item-not-found", "There is no such node.")

@@ -7,7 +7,8 @@ from proto.text.jid import Jid
 from proto.wire.xml import Element
 from proto.wire.xmpp import ns
 from proto.wire.xmpp.markup import delay, element
-from services.chat.domain import Domain, Request
+from services.chat.domain import Domain
+from services.chat.iq_handlers import At, IqRequest, on_iq
 from services.chat.rules import limits
 from services.chat.storage.archive import Search
 from services.chat.xeps import forms
@@ -17,42 +18,47 @@ _USUAL_PAGE = 50
 _LONGEST_QUERY_ID = 200  # each result repeats it
 
 
-def form(_domain: Domain, _request: Request) -> str:
+@on_iq("get", ns.MAM, "query", At.ACCOUNT_OR_SERVER | At.ROOM)
+def form(_domain: Domain, _request: IqRequest) -> str:
     fields = (forms.field(name, kind) for name, kind in _FIELDS.items())
     return element("query", forms.form("form", ns.MAM, *fields), xmlns=ns.MAM)
 
 
-def search_account(domain: Domain, request: Request) -> str:
+@on_iq("set", ns.MAM, "query")
+def search_account(domain: Domain, request: IqRequest) -> str:
     request.check_own()
     return _answer(domain, request, Search(request.sender.bare, _USUAL_PAGE))
 
 
-def search_room(domain: Domain, request: Request) -> str:
+@on_iq("set", ns.MAM, "query", At.ROOM)
+def search_room(domain: Domain, request: IqRequest) -> str:
     room = domain.rooms.get(request.to.bare)
     return _answer(domain, request, Search(room.address, _USUAL_PAGE, after=room.since))
 
 
-def _answer(domain: Domain, request: Request, search: Search) -> str:
+def _answer(domain: Domain, request: IqRequest, search: Search) -> str:
     query_id = request.query.get("queryid", "")
     if len(query_id) > _LONGEST_QUERY_ID:
         raise Refusal("not-acceptable", "The queryid is too long.")
     _filter(domain, search, forms.values(request.query))
     if (paging := request.query.find(ns.tag(ns.RSM, "set"))) is not None:
         _turn_to_page(domain, search, paging)
-    letters, is_complete = domain.archive.page(search)
-    labels = [domain.labels.of(letter.id) for letter in letters]
-    for letter, label in zip(letters, labels, strict=True):
-        forwarded = element("forwarded", delay(letter.id), letter.xml(), xmlns=ns.FORWARD)
-        result = element("result", forwarded, xmlns=ns.MAM, queryid=query_id, id=label)
+    envelopes, is_complete = domain.archive.page(search)
+    stanza_ids = [domain.stanza_ids.of(envelope.id) for envelope in envelopes]
+    for envelope, stanza_id in zip(envelopes, stanza_ids, strict=True):
+        forwarded = element("forwarded", delay(envelope.id), envelope.xml(), xmlns=ns.FORWARD)
+        result = element("result", forwarded, xmlns=ns.MAM, queryid=query_id, id=stanza_id)
         domain.send(request.sender, Stanza("message", payload=result), search.owner)
-    ends = f"<first>{labels[0]}</first><last>{labels[-1]}</last>" if letters else ""
+    ends = f"<first>{stanza_ids[0]}</first><last>{stanza_ids[-1]}</last>" if envelopes else ""
     page = element("set", ends, xmlns=ns.RSM)
     return element("fin", page, xmlns=ns.MAM, complete="true" if is_complete else "")
 
 
 def _filter(domain: Domain, search: Search, fields: dict[str, str]) -> None:
     if fields.keys() - _FIELDS.keys():
-        raise Refusal("feature-not-implemented", f"The filters are: {', '.join(_FIELDS)}.")
+        raise Refusal(
+            "feature-not-implemented", "The filters are: {filters}.", filters=", ".join(_FIELDS)
+        )
     if peer := fields.get("with"):
         _filter_by_peer(domain, search, jid.parse(peer))
     if start := fields.get("start"):
@@ -67,12 +73,16 @@ def _filter_by_peer(domain: Domain, search: Search, peer: Jid) -> None:
     elif peer.bare == search.owner:
         search.nick = peer.resource
     else:
-        raise Refusal("feature-not-implemented", f"Name the author as {search.owner}/nick.")
+        raise Refusal(
+            "feature-not-implemented", "Name the author as {room}/nick.", room=search.owner
+        )
 
 
 def _turn_to_page(domain: Domain, search: Search, paging: Element) -> None:
-    def known(label: str) -> int:
-        if (id := domain.labels.read(label.strip())) and domain.archive.has(search.owner, id):
+    def known(stanza_id: str) -> int:
+        if (id := domain.stanza_ids.read(stanza_id.strip())) and domain.archive.has(
+            search.owner, id
+        ):
             return id
         raise Refusal("item-not-found", "The archive has no message with that id.")
 

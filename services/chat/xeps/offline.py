@@ -4,32 +4,40 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 from proto.errors import Refusal
-from proto.messages.chat import Resource
-from proto.messages.delivery import More
+from proto.messages.delivery import Conn, More
 from proto.wire.xmpp import ns, trees
 from services.chat.domain import Domain
-from services.chat.rules.letters import Letter, is_worth_keeping
+from services.chat.rules.envelopes import MessageEnvelope, is_worth_keeping
+from services.chat.rules.resource import Resource
+from services.runtime.handlers import on_message
 
 _DELAYS = frozenset({ns.tag(ns.DELAY, "delay")})
 """A message has one at most (XEP-0203), so the sender's makes way for the server's."""
 
 
-def keep(domain: Domain, letter: Letter, *, is_notice: bool) -> bool:
-    if is_kept := is_worth_keeping(letter.stanza):
-        domain.mailboxes.put(letter, is_notice=is_notice)
+def keep(domain: Domain, envelope: MessageEnvelope, *, is_notice: bool) -> bool:
+    if is_kept := is_worth_keeping(envelope.stanza):
+        domain.mailboxes.put(envelope, is_notice=is_notice)
     return is_kept
 
 
 def send_page(domain: Domain, resource: Resource) -> None:
-    letters, has_more = domain.mailboxes.take_page(
+    envelopes, has_more = domain.mailboxes.take_page(
         resource.bare, with_notices=not resource.is_plain
     )
-    for letter in letters:
-        undated = letter._replace(stanza=trees.without(letter.stanza, _DELAYS))
-        domain.hand_over(resource, undated, is_only=True, is_late=True)
+    for envelope in envelopes:
+        undated = envelope._replace(stanza=trees.without(envelope.stanza, _DELAYS))
+        domain.send_message(resource, undated, is_only=True, is_late=True)
     if has_more:
         domain.context.tell(resource.conn, More())
     _set_catching_up(domain, resource, has_more)
+
+
+@on_message(More)
+def _page_read(domain: Domain, conn: Conn, _more: More) -> None:
+    resource = domain.resources.by_conn[conn]
+    if resource.is_catching_up:
+        send_page(domain, resource)
 
 
 def pass_on(domain: Domain, resource: Resource) -> None:
@@ -43,9 +51,9 @@ def take_back(domain: Domain, account: str, ids: Iterable[int]) -> None:
     """Letters that were sent to a connection just as it went are offline messages after all."""
     for id in ids:
         if domain.archive.has(account, id):
-            letter = domain.archive.letter(id)
+            envelope = domain.archive.envelope(id)
             with suppress(Refusal):  # the mailbox is full, but the archive has it
-                domain.mailboxes.put(letter, is_notice=not letter.resource)
+                domain.mailboxes.put(envelope, is_notice=not envelope.resource)
     _find_reader(domain, account)
 
 

@@ -1,17 +1,22 @@
 """Ping (XEP-0199), also of one's own nick to learn whether one is still in a room (XEP-0410)."""
 
 from proto.errors import Refusal
-from services.chat.domain import Domain, Request
+from proto.wire.xmpp import ns
+from services.chat.domain import Domain
+from services.chat.iq_handlers import At, IqRequest, on_iq
 
 
-def pong(_domain: Domain, _request: Request) -> None:
+@on_iq("get", ns.PING, "ping", At.ACCOUNT_OR_SERVER | At.ROOM_SERVICE)
+@on_iq("set", ns.SESSION, "session")  # RFC 3921's, which old clients still send
+def pong(_domain: Domain, _request: IqRequest) -> None:
     """The empty result is the whole answer."""
 
 
-def in_room(domain: Domain, request: Request) -> None:
+@on_iq("get", ns.PING, "ping", At.OCCUPANT)
+def in_room(domain: Domain, request: IqRequest) -> None:
     room = domain.rooms.find(request.to.bare)
     if not room:
         raise Refusal("not-acceptable", "The room is gone.")
     room.occupant(request.sender)
-    if not room.called(request.to.resource):
+    if not room.with_nick(request.to.resource):
         raise Refusal("item-not-found", "Nobody in the room has that nick.")

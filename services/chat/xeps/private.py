@@ -4,23 +4,26 @@ from proto.errors import Refusal
 from proto.wire.xml import Element
 from proto.wire.xmpp import ns, trees
 from proto.wire.xmpp.markup import element
-from services.chat.domain import Domain, Request
+from services.chat.domain import Domain
+from services.chat.iq_handlers import IqRequest, on_iq
 
 _LONGEST_NAME = 500
 
 
-def read(domain: Domain, request: Request) -> str:
+@on_iq("get", ns.PRIVATE, "query")
+def read(domain: Domain, request: IqRequest) -> str:
     asked = _document(request)
     found = domain.documents.get(request.sender.bare, str(asked.tag))
     return element("query", found or trees.xml(asked), xmlns=ns.PRIVATE)
 
 
-def write(domain: Domain, request: Request) -> None:
+@on_iq("set", ns.PRIVATE, "query")
+def write(domain: Domain, request: IqRequest) -> None:
     document = _document(request)
     domain.documents.put(request.sender.bare, str(document.tag), trees.xml(document))
 
 
-def _document(request: Request) -> Element:
+def _document(request: IqRequest) -> Element:
     request.check_own()
     name = str(request.query[0].tag) if len(request.query) == 1 else ""
     has_namespace = name.startswith("{") and not name.startswith(ns.tag(ns.PRIVATE, ""))

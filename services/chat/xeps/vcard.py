@@ -3,26 +3,31 @@
 from proto.errors import Refusal
 from proto.wire.xmpp import ns, trees
 from proto.wire.xmpp.markup import element
-from services.chat.domain import Domain, Request
+from services.chat.domain import Domain
+from services.chat.iq_handlers import At, IqRequest, on_iq
 
 _DOCUMENT = "vCard"
 
 
-def read(domain: Domain, request: Request) -> str:
+@on_iq("get", ns.VCARD, "vCard", At.ACCOUNT)
+def read(domain: Domain, request: IqRequest) -> str:
     card = domain.documents.get(request.to.bare, _DOCUMENT)
     if card is None and request.to.bare != request.sender.bare:
-        raise Refusal("service-unavailable", f"{request.to.bare} has no vCard.")
+        raise Refusal("service-unavailable", "{address} has no vCard.", address=request.to.bare)
     return card or element("vCard", xmlns=ns.VCARD)
 
 
-def of_server(_domain: Domain, _request: Request) -> str:
+@on_iq("get", ns.VCARD, "vCard", At.SERVER)
+def of_server(_domain: Domain, _request: IqRequest) -> str:
     return element("vCard", element("FN", "Tawerna"), xmlns=ns.VCARD)
 
 
-def write_servers(_domain: Domain, _request: Request) -> None:
+@on_iq("set", ns.VCARD, "vCard", At.SERVER)
+def write_servers(_domain: Domain, _request: IqRequest) -> None:
     raise Refusal("forbidden", "That card is the server's. Send your own with no address.")
 
 
-def write(domain: Domain, request: Request) -> None:
+@on_iq("set", ns.VCARD, "vCard", At.ACCOUNT)
+def write(domain: Domain, request: IqRequest) -> None:
     request.check_own()
     domain.documents.put(request.sender.bare, _DOCUMENT, trees.xml(request.query))

@@ -162,3 +162,29 @@ def test_insecure_mode_lifts_tls_and_a_stop_is_announced(tmp_path):
 def test_the_servers_header_names_the_client_that_named_itself(client, sender, to):
     features = client.opens(HEADER.replace(" to=", f"{sender} to="))
     assert features.getparent().get("to") == to
+
+
+@pytest.mark.parametrize(
+    ("named", "language", "words"),
+    [
+        (" xml:lang='pl-PL'", "pl", ("Zacznij od", "Nie ma konta", "XMPP nie dopuszcza")),
+        (" xml:lang='de'", "en", ("Begin with", "There is no account", "XMPP has no")),
+        ("", "en", ("Begin with", "There is no account", "XMPP has no")),
+    ],
+)
+def test_errors_are_in_the_streams_language(client, named, language, words):
+    lang = "{http://www.w3.org/XML/1998/namespace}lang"
+    header = HEADER.replace(" to=", f"{named} to=")
+    assert client.opens(header).getparent().get(lang) == language
+    client.sends(STARTTLS)
+    client.receives("<proceed/>")
+    client.shakes_hands()
+    client.sends(response("x"))
+    errors = [client.receives("<failure/>")]
+    client.logs_in("ala").says("nikt@localhost", "hej")
+    errors.append(client.next())
+    client.sends("<!-- -->")
+    errors.append(client.next())
+    for found, start in zip(errors, words, strict=True):
+        text = found.find(".//{*}text")
+        assert (text.get(lang), text.text[: len(start)]) == (language, start)

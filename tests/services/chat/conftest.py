@@ -3,6 +3,13 @@ import pytest
 from tests.services.chat.harness import ChatHarness
 
 
+@pytest.fixture(autouse=True)
+def no_refusal_follows_a_change(caplog):
+    """The service promises `checks_before_changing`, so every test here checks that too."""
+    yield
+    assert [line for line in caplog.get_records("call") if "after a change" in line.msg] == []
+
+
 @pytest.fixture(params=[False, True], ids=["steady", "killed"])
 def harness(request, tmp_path):
     """Each test also runs with the worker starting afresh after every single stanza."""

@@ -23,6 +23,7 @@ class ChatHarness:
             if registry.ask(accounts.SHARD, accounts.CheckName(name)).state == "free":
                 registry.ask(accounts.SHARD, accounts.Register(name, PASSWORD))
         self.service = embedded(chat_service.plan, folder, **settings)
+        self.db = self.service.db
         self._is_killed = is_killed
 
     def settle(self):
@@ -30,8 +31,8 @@ class ChatHarness:
         if self._is_killed:
             self.service.restart()
 
-    def client(self, name, resource="test"):
-        return Client(self, Bind(name, resource, "bind"))
+    def client(self, name, resource="test", language=""):
+        return Client(self, Bind(name, resource, "bind", language))
 
     def player(self, name):
         return Player(self, Listen(name))
@@ -45,12 +46,12 @@ class Connection:
     def __init__(self, harness, hello):
         self._harness = harness
         self.inbox = deque()
-        self._conn = harness.service.open(SHARD, hello, self.inbox.append)
+        self.conn = harness.service.open(SHARD, hello, self.inbox.append)
         harness.settle()
 
     def tells(self, *messages):
         for message in messages:
-            self._harness.service.say(SHARD, self._conn, message)
+            self._harness.service.say(SHARD, self.conn, message)
         self._harness.settle()
 
     def reads_on(self):
@@ -59,7 +60,7 @@ class Connection:
         self.tells(More())
 
     def leaves(self):
-        self._harness.service.close(SHARD, self._conn)
+        self._harness.service.close(SHARD, self.conn)
         self._harness.settle()
 
 

@@ -3,16 +3,22 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
-from proto.messages.chat import Resource, Stanza
+from proto.messages.chat import Stanza
 from proto.wire.xmpp import markup, ns
+from services.chat.rules.resource import Resource
 
 _NO_STORE = ns.tag(ns.HINTS, "no-store")
 _NO_ARCHIVE = frozenset({_NO_STORE, ns.tag(ns.HINTS, "no-permanent-store")})
 _STORE = ns.tag(ns.HINTS, "store")
-_FLEETING = (ns.tag(ns.CHAT_STATES, ""), ns.tag(ns.HINTS, ""), ns.tag(ns.STANZA_IDS, ""), ns.THREAD)
+_TRANSIENT = (
+    ns.tag(ns.CHAT_STATES, ""),
+    ns.tag(ns.HINTS, ""),
+    ns.tag(ns.STANZA_IDS, ""),
+    ns.THREAD,
+)
 
 
-class Letter(NamedTuple):
+class MessageEnvelope(NamedTuple):
     id: int
     """When it came, in microseconds. No two are the same."""
     sender: str
@@ -38,7 +44,7 @@ def is_archived(message: Stanza) -> bool:
     return has_content and message.type != "headline" and _NO_ARCHIVE.isdisjoint(tags)
 
 
-def has_words(message: Stanza) -> bool:
+def needs_a_reader(message: Stanza) -> bool:
     """Whether its sender must be told if it reaches nobody."""
     return ns.BODY in message.tags and message.type != "headline"
 
@@ -47,7 +53,7 @@ def is_worth_keeping(message: Stanza) -> bool:
     """For someone who is offline (XEP-0160). That the sender was typing is not."""
     if message.type == "headline" or _NO_STORE in message.tags:
         return False
-    return not all(tag.startswith(_FLEETING) for tag in message.tags)
+    return not all(tag.startswith(_TRANSIENT) for tag in message.tags)
 
 
 def readers(resources: Collection[Resource], message: Stanza) -> list[Resource]:

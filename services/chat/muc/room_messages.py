@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from proto.errors import Refusal
-from proto.messages.chat import Resource, Stanza
+from proto.messages.chat import Stanza
 from proto.text import jid
 from proto.text.jid import Jid
 from proto.wire.xml import Element, escape
@@ -11,9 +11,10 @@ from proto.wire.xmpp import markup, ns, trees
 from proto.wire.xmpp.markup import element
 from services.chat.domain import Domain
 from services.chat.im import messages
-from services.chat.muc import news
+from services.chat.muc import muc_user
 from services.chat.rules import forgery, limits
-from services.chat.rules.letters import Letter, is_archived, readers
+from services.chat.rules.envelopes import MessageEnvelope, is_archived, readers
+from services.chat.rules.resource import Resource
 from services.chat.rules.room import Room
 
 
@@ -22,9 +23,11 @@ def route(domain: Domain, sender: Resource, to: Jid, message: Stanza) -> None:
         return
     room = domain.rooms.get(to.bare)
     if to.resource:
-        _whisper(domain, room, sender, to.resource, forgery.vetted(message, is_in_room=True))
+        _send_private(
+            domain, room, sender, to.resource, forgery.sanitized(message, is_in_room=True)
+        )
     elif message.type == "groupchat":
-        _say(domain, room, sender, forgery.vetted(message, is_in_room=True))
+        _say(domain, room, sender, forgery.sanitized(message, is_in_room=True))
     else:
         _invite(domain, room, sender, message)
 
@@ -47,17 +50,21 @@ def _say(domain: Domain, room: Room, sender: Resource, message: Stanza) -> None:
         change = markup.broadcast(message, f"{room.address}/{speaker.nick}")
         domain.context.tell_all(room.occupants, change)
         return
-    letter = Letter(domain.next_id(), room.address, speaker.nick, room.address, message)
+    envelope = MessageEnvelope(domain.next_id(), room.address, speaker.nick, room.address, message)
     if is_archived(message):
-        domain.archive.add(letter._replace(stanza=_signed(message, sender)))
-    said = markup.broadcast(message, letter.full_sender, domain.labels.mark(letter, room.address))
+        domain.archive.add(envelope._replace(stanza=_with_author(message, sender)))
+    said = markup.broadcast(
+        message, envelope.full_sender, domain.stanza_ids.element(envelope, room.address)
+    )
     domain.context.tell_all(room.occupants, said)
 
 
-def _signed(message: Stanza, author: Resource) -> Stanza:
+def _with_author(message: Stanza, author: Resource) -> Stanza:
     """A nick may pass to someone else, so the history names the author (XEP-0313, MUC archives)."""
     signature = element("x", element("item", jid=author.jid), xmlns=ns.MUC_USER)
-    return replace(message, payload=message.payload + signature, tags=(*message.tags, ns.MUC_NEWS))
+    return replace(
+        message, payload=message.payload + signature, tags=(*message.tags, ns.MUC_USER_X)
+    )
 
 
 def _set_subject(domain: Domain, room: Room, sender: Resource, subject: str) -> None:
@@ -68,13 +75,13 @@ def _set_subject(domain: Domain, room: Room, sender: Resource, subject: str) -> 
     domain.rooms.save(room)
 
 
-def _whisper(domain: Domain, room: Room, sender: Resource, nick: str, message: Stanza) -> None:
+def _send_private(domain: Domain, room: Room, sender: Resource, nick: str, message: Stanza) -> None:
     speaker = room.occupant(sender)
     if message.type == "groupchat":
         raise Refusal("bad-request", "A message to one occupant is of the type chat.")
-    if not (hearers := room.called(nick)):
+    if not (recipients := room.with_nick(nick)):
         raise Refusal("item-not-found", "Nobody in the room has that nick.")
-    resources = (hearer.resource for hearer in hearers)
+    resources = (recipient.resource for recipient in recipients)
     mark = element("x", xmlns=ns.MUC_USER)
     domain.send_all(resources, message, f"{room.address}/{speaker.nick}", mark)
 
@@ -83,27 +90,31 @@ def _invite(domain: Domain, room: Room, sender: Resource, message: Stanza) -> No
     """Passes on invitations, or the refusal of one (XEP-0045, 7.8.2)."""
     asked = trees.of(message)
     for way in ("invite", "decline"):
-        if orders := asked.findall(f"{ns.MUC_NEWS}/{ns.tag(ns.MUC_USER, way)}"):
+        if orders := asked.findall(f"{ns.MUC_USER_X}/{ns.tag(ns.MUC_USER, way)}"):
             break
     else:
         raise Refusal("bad-request", "A message to a room is of the type groupchat.")
     if way == "invite":
         room.occupant(sender)
     if len(orders) > limits.INVITED_AT_ONCE:
-        raise Refusal("policy-violation", f"A message invites {limits.INVITED_AT_ONCE} at most.")
-    guests = {_guest(domain, order): order for order in orders}
-    for guest, order in guests.items():
-        told = element("x", element(way, news.reason(order), from_=sender.jid), xmlns=ns.MUC_USER)
-        passed = Stanza("message", id=message.id, payload=told, tags=(ns.MUC_NEWS,))
-        letter = Letter(domain.next_id(), room.address, "", guest, passed)
+        raise Refusal(
+            "policy-violation", "A message invites {most} at most.", most=limits.INVITED_AT_ONCE
+        )
+    invitees = {_invitee(domain, order): order for order in orders}
+    for invitee, order in invitees.items():
+        told = element(
+            "x", element(way, muc_user.reason(order), from_=sender.jid), xmlns=ns.MUC_USER
+        )
+        passed = Stanza("message", id=message.id, payload=told, tags=(ns.MUC_USER_X,))
+        envelope = MessageEnvelope(domain.next_id(), room.address, "", invitee, passed)
         messages.deliver(
-            domain, letter, readers(domain.resources.of(guest), passed), is_notice=True
+            domain, envelope, readers(domain.resources.of(invitee), passed), is_notice=True
         )
 
 
-def _guest(domain: Domain, order: Element) -> str:
-    guest = jid.parse(order.get("to", ""))
-    domain.check_served(guest)
-    if not domain.has_account(guest):
-        raise Refusal("item-not-found", f"There is no account {guest.bare}.")
-    return guest.bare
+def _invitee(domain: Domain, order: Element) -> str:
+    invitee = jid.parse(order.get("to", ""))
+    domain.check_served(invitee)
+    if not domain.has_account(invitee):
+        raise Refusal("item-not-found", "There is no account {address}.", address=invitee.bare)
+    return invitee.bare

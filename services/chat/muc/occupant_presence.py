@@ -1,0 +1,46 @@
+"""The presence by which a room reports an occupant. `details` fill its `muc#user` element."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from proto.messages.chat import Stanza
+from proto.wire.xmpp import ns
+from proto.wire.xmpp.markup import element
+from services.chat.domain import Domain
+from services.chat.muc.muc_user import IT_IS_YOU, item, status
+from services.chat.rules.room import Occupant, Room
+
+
+def send(
+    domain: Domain,
+    room: Room,
+    recipients: Iterable[Occupant],
+    nick: str,
+    presence: Stanza,
+    details: str,
+) -> None:
+    resources = (recipient.resource for recipient in recipients)
+    extra = element("x", details, xmlns=ns.MUC_USER)
+    domain.send_all(resources, presence, f"{room.address}/{nick}", extra)
+
+
+def broadcast(
+    domain: Domain, room: Room, occupant: Occupant, details: str = "", *, only_own: str = ""
+) -> None:
+    """Tells everyone of the occupant's presence; those with its nick learn that it is theirs."""
+    details = details or item(room, occupant)
+    nick, presence = occupant.nick, occupant.presence
+    others = (other for other in room.occupants.values() if other.nick != nick)
+    send(domain, room, others, nick, presence, details)
+    sharers = (other for other in room.with_nick(nick) if other is not occupant)
+    send(domain, room, sharers, nick, presence, details + status(IT_IS_YOU))
+    send(domain, room, [occupant], nick, presence, details + status(IT_IS_YOU) + only_own)
+
+
+def broadcast_departure(domain: Domain, room: Room, gone: Occupant, details: str) -> None:
+    """The others hear nothing while another resource of the same account keeps the nick."""
+    presence = replace(gone.presence, type="unavailable")
+    if not room.with_nick(gone.nick):
+        others = (other for other in room.occupants.values() if other.resource is not gone.resource)
+        send(domain, room, others, gone.nick, presence, details)
+    send(domain, room, [gone], gone.nick, presence, details + status(IT_IS_YOU))

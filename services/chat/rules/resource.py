@@ -1,0 +1,27 @@
+"""One connection of an account, which XMPP calls a resource."""
+
+from proto.messages.chat import Stanza
+from proto.messages.delivery import Conn
+from proto.records import Record
+
+
+class Resource(Record):
+    form = "chat.Resource"
+
+    conn: Conn
+    name: str
+    bare: str
+    jid: str
+    is_plain: bool = False
+    """Whether it speaks no XMPP, as a chess connection."""
+    presence: Stanza | None = None
+    """None while unavailable."""
+    priority: int = 0
+    directed: tuple[str, ...] = ()
+    """Those who were sent presence directly, and so must hear when it ends."""
+    wants_roster: bool = False
+    wants_carbons: bool = False
+    is_catching_up: bool = False
+    """More pages of offline messages are to come."""
+    language: str = ""
+    """The stream's `xml:lang`, as one of the server's languages. Empty if it named none."""
