@@ -36,6 +36,8 @@ NEVER_STORED = {
     "chat.More",
     "chess.MoreGames",
 }
+MIGRATED = {"chat.Resource"}
+"""A migration rewrites every stored one."""
 
 
 def raw(tag, *fields):
@@ -53,7 +55,7 @@ def test_no_tag_depends_on_a_python_name():
 def test_a_released_message_keeps_its_tag_and_its_fields_places():
     today = {tag_of(kind): dataclasses.fields(kind) for kind in OWN}
     assert "chess.Player" in RELEASED
-    for tag in RELEASED.keys() - NEVER_STORED:
+    for tag in RELEASED.keys() - NEVER_STORED - MIGRATED:
         known = len(RELEASED[tag])
         assert [field.name for field in today[tag][:known]] == RELEASED[tag], tag
         for added in today[tag][known:]:
