@@ -8,7 +8,7 @@ from itertools import count
 from random import Random
 
 from proto import settings
-from proto.messages.base import pack, unpack
+from proto.messages.base import pack, unpack_message
 from proto.messages.delivery import Packet
 from proto.messages.processes import BROKER, Noted, Status
 from proto.transport.uplinks import Uplinks
@@ -17,7 +17,8 @@ from services.runtime.context import Resources
 from services.runtime.leases import LAPSE
 from services.runtime.sqlite import Sqlite
 from services.runtime.worker import Worker
-from tests.simulation.game import PLAN, SHARDS, Hello, Write
+from tests.simulation.game import SHARDS, Hello, Write
+from tests.simulation.versions import NEW, OLD, PLANS, Shout, WiderWrite, running
 
 TICK = 0.05
 
@@ -58,7 +59,7 @@ class Network:
         self.routes.forget_silent(self.cluster.now)
         while self._flying and self._flying[0][0][0] <= self.cluster.now:
             _, address, packed = heapq.heappop(self._flying)
-            yield address, unpack(packed)
+            yield address, packed
 
     def kill_broker(self):
         self.routes, self._flying = Routes(), []
@@ -69,7 +70,7 @@ class FragileStore(Sqlite):
     """Where the process is killed, and where it is frozen for longer than its leases last."""
 
     def __init__(self, node):
-        super().__init__(node.cluster.path)
+        super().__init__(node.path)
         self.node, self.cluster = node, node.cluster
 
     def lock(self):
@@ -91,8 +92,14 @@ class Node:
         self.cluster, self.name = cluster, name
         self.address, self.inbox = "", []
 
-    def renew_address(self):
+    def start(self):
+        """In a storm, a process may come back as either version."""
         self.address, self.inbox = f"@{self.name}/{next(self.cluster.numbers)}", []
+        self.version = OLD if self.cluster.happens(0.5, "old version") else NEW
+
+    def receive(self):
+        inbox, self.inbox = self.inbox, []
+        return [unpack_message(packed) for packed in inbox]
 
     def announce(self, routes):
         status = Status(self.name, "site", self.address, 0, 0, 0, routes, 0, 0)
@@ -100,8 +107,9 @@ class Node:
 
 
 class WorkerNode(Node):
-    def __init__(self, cluster, name):
+    def __init__(self, cluster, name, plans, path):
         super().__init__(cluster, name)
+        self.plans, self.path = plans, path
         self.worker = self.store = None
         self.away_until = 0.0
 
@@ -109,50 +117,60 @@ class WorkerNode(Node):
         cluster = self.cluster
         if cluster.now < self.away_until:
             return
+        if self.worker and self.version == OLD and not cluster.is_stormy:
+            self.end(away=0)  # the upgrade is completed
         try:
             if self.worker is None:
-                self.renew_address()
+                self.start()
                 self.store = FragileStore(self)
                 resources = Resources(cluster.settings, self.store, None, cluster.random)
-                self.worker = Worker(PLAN, self.name, resources, cluster.network)
-            inbox, self.inbox = self.inbox, []
-            self.worker.turn(inbox, cluster.now, cluster.now)
+                plan = self.plans[self.version]
+                self.worker = Worker(plan, self.name, resources, cluster.network)
+            with running(self.version):
+                self.worker.turn(self.receive(), cluster.now, cluster.now)
             self.announce(self.worker.routes)
             if cluster.happens(0.003, "gentle stop"):
                 self.worker.leave()
-                self._end(away=2)
+                self.end(away=2)
         except Killed:
-            self._end(away=LAPSE + 1 if cluster.happens(0.1) else 0.2)
+            self.end(away=LAPSE + 1 if cluster.happens(0.1) else 0.2)
 
     def freeze(self, seconds):
         self.away_until = float("inf")
         self.cluster.pass_time(seconds)
         self.away_until = 0.0
 
-    def _end(self, away):
-        self.store.close()
-        self.worker, self.away_until = None, self.cluster.now + away
+    @property
+    def is_frozen(self):
+        return self.away_until == float("inf")
+
+    def end(self, away):
+        if self.store:
+            self.store.close()
+        self.worker, self.store, self.away_until = None, None, self.cluster.now + away
 
 
 class Player:
-    def __init__(self, name, shard, uplinks):
-        self.name, self.shard, self.uplinks = name, shard, uplinks
+    def __init__(self, name, shard, uplinks, since):
+        self.name, self.shard, self.uplinks, self.since = name, shard, uplinks, since
         self.sent, self.heard = [], []
         self.is_cut_off = False
         self.attachment = uplinks.attach(shard, Hello(name), self.heard.append)
 
 
 class GatewayNode(Node):
-    def __init__(self, cluster, name):
-        super().__init__(cluster, name)
-        self.uplinks = None
-        self._boot()
+    """One of two slots of a gateway. While one takes new players, the other drains."""
 
-    def _boot(self):
+    def __init__(self, cluster, name, is_accepting):
+        super().__init__(cluster, name)
+        self.uplinks, self.is_accepting = None, is_accepting
+        self.boot()
+
+    def boot(self):
         for player in self.cluster.players:
             player.is_cut_off |= player.uplinks is self.uplinks
         self.players = []
-        self.renew_address()
+        self.start()
         cluster = self.cluster
         boot = next(cluster.numbers)
         self.uplinks = Uplinks(self.name, boot, cluster.network, cluster.random, lambda: None)
@@ -160,19 +178,19 @@ class GatewayNode(Node):
     def turn(self):
         cluster, random = self.cluster, self.cluster.random
         if cluster.happens(0.003, "gateway kill"):
-            self._boot()
-        inbox, self.inbox = self.inbox, []
-        for message in inbox:
-            if isinstance(message, Packet):
-                self.uplinks.receive(message, cluster.now)
-        if len(self.players) < 4 and cluster.happens(0.3):
-            player = Player(f"p{next(cluster.numbers)}", random.choice(SHARDS), self.uplinks)
+            self.boot()
+        with running(self.version):
+            for message in self.receive():
+                if isinstance(message, Packet):
+                    self.uplinks.receive(message, cluster.now)
+        if self.is_accepting and len(self.players) < 4 and cluster.happens(0.3):
+            name = f"p{next(cluster.numbers)}"
+            player = Player(name, random.choice(SHARDS), self.uplinks, cluster.now)
             self.players.append(player)
             cluster.players.append(player)
         for player in list(self.players):
             if cluster.happens(0.15):
-                (fate,) = random.choices(["fine", "refused", "faulty"], [30, 2, 1])
-                player.sent.append(Write(len(player.sent), fate))
+                player.sent.append(self._command(len(player.sent)))
                 player.attachment.send(player.sent[-1])
             if cluster.happens(0.01) or not cluster.is_stormy:
                 player.attachment.close()
@@ -180,21 +198,34 @@ class GatewayNode(Node):
         self.uplinks.tick(cluster.now)
         self.announce({self.name: self.uplinks.boot})
 
+    def _command(self, number):
+        fates = ["fine", "refused", "regretted", "faulty"]
+        (fate,) = self.cluster.random.choices(fates, [30, 2, 1, 1])
+        if self.version == OLD:
+            return Write(number, fate)
+        return Shout(number) if self.cluster.happens(0.05) else WiderWrite(number, fate)
+
 
 class Cluster:
+    plans = PLANS
+
     def __init__(self, seed, path):
         self.random, self.path = Random(seed), path
         self.settings = settings.load({})
-        self.now, self._calm_at = 0.0, 15.0
+        self.now, self.calm_at = 0.0, 15.0
         self.numbers = count(1)
         self.faults, self.players = set(), []
         self.network = Network(self)
-        self.workers = [WorkerNode(self, f"log.{n}") for n in (1, 2)]
-        self.gateways = [GatewayNode(self, f"gateway/{n}") for n in (1, 2)]
+        self.workers = [WorkerNode(self, f"log.{n}", self.plans, path) for n in (1, 2)]
+        self.gateways = [
+            GatewayNode(self, f"gateway/{n}{slot}", is_accepting=not slot)
+            for n in (1, 2)
+            for slot in ("", "#1")
+        ]
 
     @property
     def is_stormy(self):
-        return self.now < self._calm_at
+        return self.now < self.calm_at
 
     def happens(self, chance, fault=None):
         does = self.is_stormy and self.random.random() < chance
@@ -204,18 +235,26 @@ class Cluster:
 
     def run(self):
         """A storm, and then calm for long enough that everything must have settled."""
-        self.pass_time(self._calm_at)
+        self.pass_time(self.calm_at)
         self.pass_time(2 * LAPSE + 2)
         for node in self.workers:
             node.store.close()
         return self
 
+    def between_turns(self):
+        if self.happens(0.005, "broker kill"):
+            self.network.kill_broker()
+        if self.happens(0.005, "gateway replacement"):
+            for slot in self.random.choice([self.gateways[:2], self.gateways[2:]]):
+                slot.is_accepting = not slot.is_accepting
+                if slot.is_accepting:
+                    slot.boot()
+
     def pass_time(self, seconds):
         until, nodes = self.now + seconds, [*self.gateways, *self.workers]
         while self.now < until:
             self.now += TICK
-            if self.happens(0.005, "broker kill"):
-                self.network.kill_broker()
+            self.between_turns()
             inboxes = {node.address: node.inbox for node in nodes}
             for address, message in self.network.arrivals():
                 inboxes.get(address, []).append(message)

@@ -43,13 +43,16 @@ class Log(Service):
             raise Refusal("refused")
         self.length += 1
         author = self.context.connections[conn].author
-        entry = Entry(self.length, author, message.number, self.context.random.getrandbits(32))
+        entry = self.entry(self.length, author, message.number, self.context.random.getrandbits(32))
         self.unsaved.append(entry)
         self.context.tell_all(self.context.connections, entry)
         if self.context.shard != ARCHIVE:
             self.context.post(ARCHIVE, entry)
         if message.fate == "faulty":
             raise ValueError("a bug, after the state has changed")
+
+    def entry(self, *fields):
+        return Entry(*fields)
 
     def posted(self, source, message):
         arrival = self._count("copies WHERE source = ?", source) + 1

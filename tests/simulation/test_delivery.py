@@ -4,15 +4,17 @@ import logging
 
 import pytest
 
-from proto.messages.delivery import Closed, Refused
+from proto.messages import base
+from proto.transport import link
 from services.runtime.delivery_store import DeliveryStore
+from services.runtime.dispatcher import Dispatcher
 from services.runtime.shard import Shard
 from services.runtime.sqlite import Sqlite
+from tests.simulation.checks import answers_to, expected_by
 from tests.simulation.cluster import Cluster
-from tests.simulation.game import ARCHIVE, SHARDS, Entry
+from tests.simulation.game import ARCHIVE, SHARDS, Entry, Write
 
 QUICK = range(30)
-CODES = {"refused": "refused", "faulty": "internal-error"}
 
 
 @pytest.fixture(autouse=True)
@@ -44,21 +46,20 @@ def check(cluster, db):
         assert [entry.place for entry in log] == places, "one owner at a time"
         copies = db.rows("SELECT place FROM copies WHERE source = ? ORDER BY arrival", (shard,))
         assert shard == ARCHIVE or [place for (place,) in copies] == places, "posts arrive once"
+    for kind in ("Fragile", "Novelty"):
+        sent, got = (
+            db.rows(
+                "SELECT source, place FROM memos WHERE kind = ? ORDER BY 1, 2", (f"{how} {kind}",)
+            )
+            for how in ("sent", "got")
+        )
+        assert got == sent, "a post that failed is handled once, in the end"
     for player in cluster.players:
         check_player(player, logs[player.shard])
     assert db.rows("SELECT * FROM connections") == []
     assert db.rows("SELECT * FROM outbox") == []
+    assert db.rows("SELECT * FROM waiting") == []
     assert sorted(len(node.worker.shards) for node in cluster.workers) == [1, 2]
-
-
-def summary(answer):
-    match answer:
-        case Entry(number=number):
-            return number
-        case Refused(code=code):
-            return code
-        case Closed():
-            return "closed"
 
 
 def check_player(player, log):
@@ -68,10 +69,7 @@ def check_player(player, log):
 
     wanted = [write.number for write in player.sent if write.fate == "fine"]
     stored = [entry.number for entry in log if entry.author == player.name]
-    expected = [CODES.get(write.fate, write.number) for write in player.sent] + ["closed"]
-    answers = [
-        summary(m) for m in player.heard if not isinstance(m, Entry) or m.author == player.name
-    ]
+    expected, answers = expected_by(player), answers_to(player)
     if player.is_cut_off:
         wanted, expected = wanted[: len(stored)], expected[: len(answers)]
     assert stored == wanted, "each command takes effect once, in order"
@@ -84,9 +82,11 @@ def test_the_promise_holds_through_every_kind_of_fault(tmp_path):
         "broker kill",
         "freeze",
         "gateway kill",
+        "gateway replacement",
         "gentle stop",
         "kill after the commit",
         "kill before the commit",
+        "old version",
     }
 
 
@@ -111,6 +111,53 @@ def test_it_fails_without_the_epoch_check(tmp_path, monkeypatch):
 def test_it_fails_when_outputs_leave_before_the_commit(tmp_path, monkeypatch):
     step = Shard.step
     monkeypatch.setattr(Shard, "step", lambda shard: (step(shard), shard.release()))
+    with pytest.raises(AssertionError):
+        for seed in QUICK:
+            simulate(seed, tmp_path)
+
+
+def reject_unknown_fields(monkeypatch):
+    for kind in (Entry, Write):
+        monkeypatch.setitem(base._decoders, base.tag_of(kind).encode(), (kind, None))
+
+
+def stop_at_an_unreadable_item(monkeypatch):
+    monkeypatch.setattr(link, "_one_by_one", lambda *_: ())
+
+
+def discard_posts(monkeypatch, which):
+    post = Dispatcher._post
+
+    def discarding(self, source, message, verdict):
+        return None if which(message, verdict) else post(self, source, message, verdict)
+
+    monkeypatch.setattr(Dispatcher, "_post", discarding)
+
+
+def discard_a_post_that_faults(monkeypatch):
+    discard_posts(monkeypatch, lambda _, verdict: verdict)
+
+
+def discard_a_post_of_another_version(monkeypatch):
+    discard_posts(monkeypatch, lambda message, _: isinstance(message, base.Unreadable))
+
+
+def commit_what_came_before_a_refusal(monkeypatch):
+    monkeypatch.setattr(Dispatcher, "may_have_changed", lambda *_: False)
+
+
+@pytest.mark.parametrize(
+    "put_back",
+    [
+        reject_unknown_fields,
+        stop_at_an_unreadable_item,
+        discard_a_post_that_faults,
+        discard_a_post_of_another_version,
+        commit_what_came_before_a_refusal,
+    ],
+)
+def test_it_fails_with_each_of_these_faults(tmp_path, monkeypatch, put_back):
+    put_back(monkeypatch)
     with pytest.raises(AssertionError):
         for seed in QUICK:
             simulate(seed, tmp_path)
