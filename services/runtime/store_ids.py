@@ -13,6 +13,7 @@ from itertools import combinations
 from pathlib import Path
 
 from proto.errors import ConfigError
+from proto.messages.processes import GATEWAYS
 from proto.process import folder
 from proto.settings import Settings
 from services.runtime import stores
@@ -37,7 +38,8 @@ def fault(settings: Settings, service: str, lists: Lists) -> str | None:
     if service not in own:
         is_listed = any(service in ids for ids in lists.values())
         if service not in lists:
-            return "is missing or empty, and this server had one" if is_listed or noted else None
+            existed = is_listed or noted or (service == "accounts" and _has_had_logins(settings))
+            return "is missing or empty, and this server had one" if existed else None
         return "has been emptied or replaced" if is_listed else None
     others = sorted(name for name, ids in lists.items() if not _agree(own, ids))
     # Both sides of a swap see the difference. The side with fewer witnesses is the foreign one.
@@ -93,6 +95,16 @@ def forget_notes(data: Path) -> None:
     """For a data folder that is given another set of stores."""
     for note in data.glob("run/*.id"):
         note.unlink()
+
+
+def _has_had_logins(settings: Settings) -> bool:
+    """Shows that there were accounts, even in stores that are older than the ids."""
+    links = stores.read_each(settings, "links")
+    return any(
+        received and peer.startswith(GATEWAYS) and "@" in peer  # `jamy_single` has no site
+        for service in ("chat", "mud")
+        for _, peer, _, received, *_ in links.get(service, ())
+    )
 
 
 def _agree(one: Ids, other: Ids) -> bool:

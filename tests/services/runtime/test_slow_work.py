@@ -88,7 +88,7 @@ def test_a_message_that_waits_for_work_survives_a_kill(work):
 def test_posts_keep_their_order_behind_slow_work(work):
     work.bench.run(lambda service: [service.context.post(A, Run(s)) for s in ("slow", write)], B)
     assert work.bench.written() == []
-    work.finish(work.bench.written)
+    work.finish(lambda: work.bench.db.rows("SELECT 1 FROM log"))  # a query would settle too
     assert work.bench.written() == ["slow", "x"]
 
 

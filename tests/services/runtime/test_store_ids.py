@@ -99,6 +99,22 @@ def test_stores_without_ids_and_services_that_come_later_start(new):
     assert (sorted(first), others) == (list(SERVICES), [first, first])
 
 
+@pytest.mark.parametrize(
+    ("gateway", "received", "refused"),
+    [("gateway.1@ab", 5, ["accounts"]), ("gateway.1@ab", 0, []), ("embedded", 5, [])],
+)
+def test_logins_show_that_stores_without_ids_had_accounts(new, gateway, received, refused):
+    own = new()
+    own.migrate("mud")
+    with closing(stores.connect(own.settings, "mud")) as db:
+        db.execute(
+            "INSERT INTO links (shard, peer, boot, received, sealed) VALUES ('mud/a', ?, 1, ?, 0)",
+            (f"gateway/{gateway}", received),
+        )
+        db.commit()
+    assert own.refused() == refused
+
+
 def test_workers_that_start_together_agree(new):
     own = new()
     with ThreadPoolExecutor(6) as pool:
