@@ -8,20 +8,20 @@ from tests.support.server import SERVICES, Server, free_port
 PROCFILE_LINE = "tally: exec python -P -m services.runtime.respawn services.tally\n"
 
 
-def tally_server(folder, example=ROOT / "docs" / "example", **settings):
+def tally_server(folder, example=ROOT / "docs" / "example", *, web=False, **settings):
     project = folder / "project"
     for package in ("proto", "gateway", "services"):
         shutil.copytree(ROOT / package, project / package)
     shutil.copytree(example, project, dirs_exist_ok=True)
     (project / "Procfile").write_text((ROOT / "Procfile").read_text() + PROCFILE_LINE)
-    port = free_port()
+    ports = {"tally": free_port()} | ({"web": free_port()} if web else {})
+    processes = ["broker", "gateway", "tally", *(SERVICES["web"] if web else ())]
     server = Server(
         folder,
-        command=["honcho", "-f", str(project / "Procfile"), "start", "broker", "gateway", "tally"],
-        tally_port=port,
-        **{f"{door}_port": "off" for door in SERVICES},
+        command=["honcho", "-f", str(project / "Procfile"), "start", *processes],
+        **{f"{door}_port": ports.get(door, "off") for door in (*SERVICES, "tally")},
         **settings,
     )
     server.env["PYTHONPATH"] = str(project)
-    server.ports = {"tally": port}
+    server.ports = ports
     return server

@@ -4,6 +4,7 @@ import json
 import os
 import signal
 import subprocess
+from urllib.request import urlopen
 
 import pytest
 
@@ -53,6 +54,14 @@ def test_a_killed_gateway_drops_connections_but_no_state(server, ala):
     assert ala.rest() == b""
     with Peer(server.ports["tally"]) as again:
         again.receives(*totals(ala, 1))
+
+
+def test_a_query_with_a_route_is_served_on_the_web_port(tmp_path):
+    with tally_server(tmp_path, web=True) as server, Peer(server.ports["tally"]) as ala:
+        ala.sends("7")
+        ala.receives("TOTAL 0", "TOTAL 7")
+        with urlopen(f"http://127.0.0.1:{server.ports['web']}/api/tally/total") as answer:
+            assert json.load(answer) == {"total": 7}
 
 
 def test_input_before_a_half_close_is_answered(ala):
