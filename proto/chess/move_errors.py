@@ -1,86 +1,97 @@
-"""Why a typed chess move is refused, in English and in Polish."""
-
-from enum import Enum
+"""Why a typed chess move is refused."""
 
 import chess
 
 from proto.errors import Refusal
+from proto.text.wording import Phrase, phrase
 
-_POLISH_PIECES = ("", "pion", "skoczek", "goniec", "wieża", "hetman", "król")
-
-
-class Why(Enum):
-    UNREADABLE = (
-        "bad-notation",
-        "That is not a move. Write one like e2-e4, Nf3, O-O or a7-a8=Q.",
-        "To nie jest zapis ruchu. Napisz na przykład e2-e4, Sf3, O-O albo a7-a8=H.",
-    )
-    NULL_MOVE = ("bad-notation", "A player cannot pass.", "Nie można pominąć ruchu.")
-    TWO_MOVES = (
-        "bad-notation",
-        "The text and the squares name different moves.",
-        "Zapis i pola wskazują różne ruchy.",
-    )
-    NO_PIECE = (
-        "illegal-move",
-        "There is no {color} piece on {source}.",
-        "Na {source} nie stoi twoja bierka.",
-    )
-    WRONG_LETTER = (
-        "illegal-move",
-        "The piece on {source} is a {piece}.",
-        "Na {source} stoi {piece}.",
-    )
-    UNREACHABLE = (
-        "illegal-move",
-        "No {color} {piece} can reach {target}.",
-        "Na {target} nie dojdzie {piece}.",
-    )
-    UNREACHABLE_FROM = (
-        "illegal-move",
-        "The {piece} on {source} cannot reach {target}.",
-        "Z {source} {piece} nie dojdzie na {target}.",
-    )
-    INTO_CHECK = (
-        "illegal-move",
-        "The {color} king would be in check after that move.",
-        "Po tym ruchu twój król byłby w szachu.",
-    )
-    NOTHING_TO_TAKE = (
-        "illegal-move",
-        "There is nothing to take on {target}.",
-        "Na {target} nie ma czego bić.",
-    )
-    CASTLING_LOST = (
-        "illegal-move",
-        "Castling needs a king and a rook that have not moved.",
-        "Do roszady król i wieża muszą stać nieruszone.",
-    )
-    CASTLING_BARRED = (
-        "illegal-move",
-        "Castling needs a clear way, and the king may not be in check or cross an attacked square.",
-        "Do roszady droga musi być wolna, a król nie może być w szachu ani mijać atakowanego pola.",
-    )
-    BAD_PROMOTION = (
-        "illegal-move",
-        "Only a pawn on the last rank is promoted, to a queen, rook, bishop or knight.",
-        "Promuje się tylko piona na ostatniej linii: na hetmana, wieżę, gońca albo skoczka.",
-    )
-    NO_PROMOTION = (
-        "promotion-required",
-        "Say what the pawn becomes, as in {target}=Q.",
-        "Dopisz, na co promujesz piona, na przykład {target}=H.",
-    )
-    AMBIGUOUS = (
-        "ambiguous-move",
-        "More than one piece can do that. Choose: {choices}.",
-        "Pasuje więcej niż jedna bierka. Wybierz: {choices}.",
-    )
+_COLORS = {chess.WHITE: phrase("white"), chess.BLACK: phrase("black")}
+_PIECES = {
+    chess.PAWN: phrase("pawn"),
+    chess.KNIGHT: phrase("knight"),
+    chess.BISHOP: phrase("bishop"),
+    chess.ROOK: phrase("rook"),
+    chess.QUEEN: phrase("queen"),
+    chess.KING: phrase("king"),
+}
 
 
 class Misplay(Refusal):
-    def __init__(self, why: Why, color: chess.Color, piece: int = chess.PAWN, **facts: str) -> None:
-        code, english, polish = why.value
-        names = {"color": chess.COLOR_NAMES[color], "piece": chess.piece_name(piece)}
-        super().__init__(code, english.format(**names, **facts))
-        self.polish = polish.format(piece=_POLISH_PIECES[piece], **facts)
+    """A move that cannot be read, or that the rules forbid."""
+
+    def __init__(self, why: Phrase, code: str = "illegal-move") -> None:
+        super().__init__(code, why.key, **why.arguments)
+
+
+def unreadable() -> Misplay:
+    why = phrase("That is not a move. Write one like e2-e4, Nf3, O-O or a7-a8=Q.")
+    return Misplay(why, "bad-notation")
+
+
+def null_move() -> Misplay:
+    return Misplay(phrase("A player cannot pass."), "bad-notation")
+
+
+def two_moves() -> Misplay:
+    return Misplay(phrase("The text and the squares name different moves."), "bad-notation")
+
+
+def no_piece(color: chess.Color, source: str) -> Misplay:
+    why = phrase("There is no {color} piece on {source}.", color=_COLORS[color], source=source)
+    return Misplay(why)
+
+
+def wrong_letter(piece: chess.PieceType, source: str) -> Misplay:
+    why = phrase("The piece on {source} is a {piece}.", source=source, piece=_PIECES[piece])
+    return Misplay(why)
+
+
+def unreachable(color: chess.Color, piece: chess.PieceType, target: str) -> Misplay:
+    side, name = _COLORS[color], _PIECES[piece]
+    why = phrase("No {color} {piece} can reach {target}.", color=side, piece=name, target=target)
+    return Misplay(why)
+
+
+def unreachable_from(piece: chess.PieceType, source: str, target: str) -> Misplay:
+    why = phrase(
+        "The {piece} on {source} cannot reach {target}.",
+        piece=_PIECES[piece],
+        source=source,
+        target=target,
+    )
+    return Misplay(why)
+
+
+def into_check(color: chess.Color) -> Misplay:
+    why = phrase("The {color} king would be in check after that move.", color=_COLORS[color])
+    return Misplay(why)
+
+
+def nothing_to_take(target: str) -> Misplay:
+    return Misplay(phrase("There is nothing to take on {target}.", target=target))
+
+
+def castling_lost() -> Misplay:
+    return Misplay(phrase("Castling needs a king and a rook that have not moved."))
+
+
+def castling_barred() -> Misplay:
+    why = phrase(
+        "Castling needs a clear way, and the king may not be in check or cross an attacked square."
+    )
+    return Misplay(why)
+
+
+def bad_promotion() -> Misplay:
+    why = phrase("Only a pawn on the last rank is promoted, to a queen, rook, bishop or knight.")
+    return Misplay(why)
+
+
+def no_promotion(target: str) -> Misplay:
+    why = phrase("Say what the pawn becomes, as in {target}=Q.", target=target)
+    return Misplay(why, "promotion-required")
+
+
+def ambiguous(choices: str) -> Misplay:
+    why = phrase("More than one piece can do that. Choose: {choices}.", choices=choices)
+    return Misplay(why, "ambiguous-move")

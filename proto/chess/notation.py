@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 import chess
 
-from proto.chess.move_errors import Misplay, Why
+from proto.chess import move_errors
+from proto.chess.move_errors import Misplay
 
 _LONGEST = 40
 _LETTERS = dict(zip("pnbrqk", chess.PIECE_TYPES, strict=True)) | {
@@ -50,7 +51,7 @@ def read(board: chess.Board, text: str) -> chess.Move:
     text = text.strip().translate(_SIGNS)
     found = _MOVE.fullmatch(text) if len(text) <= _LONGEST else None
     if found is None:
-        raise Misplay(Why.NULL_MOVE if text.lower() in _NULL_MOVES else Why.UNREADABLE, board.turn)
+        raise move_errors.null_move() if text.lower() in _NULL_MOVES else move_errors.unreadable()
     if found["castling"]:
         return _castling(board, is_long=bool(found["long"]))
     target = _SQUARES[found["target"].lower()]
@@ -67,9 +68,9 @@ def read(board: chess.Board, text: str) -> chess.Move:
         raise misplays[0]
     if len(moves) > 1:
         choices = ", ".join(sorted(write(board, move) for move in moves))
-        raise Misplay(Why.AMBIGUOUS, board.turn, choices=choices)
+        raise move_errors.ambiguous(choices)
     if found["link"] in ("x", "X") and not board.is_capture(moves[0]):
-        raise Misplay(Why.NOTHING_TO_TAKE, board.turn, target=chess.SQUARE_NAMES[target])
+        raise move_errors.nothing_to_take(chess.SQUARE_NAMES[target])
     return _promoted(board, moves[0], found["promotion"])
 
 
@@ -114,9 +115,11 @@ def _moves(board: chess.Board, reading: _Reading, target: chess.Square) -> list[
         possible = []
     if legal := [move for move in possible if not board.is_into_check(move)]:
         return legal
-    unreachable = Why.UNREACHABLE if source is None else Why.UNREACHABLE_FROM
-    why = Why.INTO_CHECK if possible else unreachable
-    raise Misplay(why, board.turn, piece, source=file + rank, target=chess.SQUARE_NAMES[target])
+    if possible:
+        raise move_errors.into_check(board.turn)
+    if source is None:
+        raise move_errors.unreachable(board.turn, piece, chess.SQUARE_NAMES[target])
+    raise move_errors.unreachable_from(piece, file + rank, chess.SQUARE_NAMES[target])
 
 
 def _sources(
@@ -135,9 +138,9 @@ def _piece_on(
 ) -> chess.PieceType:
     piece = board.piece_type_at(source)
     if piece is None or board.color_at(source) != board.turn:
-        raise Misplay(Why.NO_PIECE, board.turn, source=chess.SQUARE_NAMES[source])
+        raise move_errors.no_piece(board.turn, chess.SQUARE_NAMES[source])
     if named not in (None, piece):
-        raise Misplay(Why.WRONG_LETTER, board.turn, piece, source=chess.SQUARE_NAMES[source])
+        raise move_errors.wrong_letter(piece, chess.SQUARE_NAMES[source])
     return piece
 
 
@@ -145,21 +148,21 @@ def _castling(board: chess.Board, *, is_long: bool, king: chess.Square | None = 
     home = chess.E1 if board.turn else chess.E8
     may = board.has_queenside_castling_rights if is_long else board.has_kingside_castling_rights
     if king not in (None, home) or not may(board.turn):
-        raise Misplay(Why.CASTLING_LOST, board.turn)
+        raise move_errors.castling_lost()
     move = chess.Move(home, home - 2 if is_long else home + 2)
     if not board.is_legal(move):
-        raise Misplay(Why.CASTLING_BARRED, board.turn)
+        raise move_errors.castling_barred()
     return move
 
 
 def _promoted(board: chess.Board, move: chess.Move, letter: str | None) -> chess.Move:
     if letter is None:
         if move.promotion:
-            raise Misplay(Why.NO_PROMOTION, board.turn, target=chess.SQUARE_NAMES[move.to_square])
+            raise move_errors.no_promotion(chess.SQUARE_NAMES[move.to_square])
         return move
     piece = _LETTERS[letter.lower()]
     if not move.promotion or piece in (chess.PAWN, chess.KING):
-        raise Misplay(Why.BAD_PROMOTION, board.turn)
+        raise move_errors.bad_promotion()
     return chess.Move(move.from_square, move.to_square, piece)
 
 

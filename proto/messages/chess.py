@@ -1,9 +1,14 @@
-"""The chess service's messages. Most mirror a document of docs/chess-protocol.md, field for
-attribute: `sender` is `from`, `text` is the content, and a tuple holds the children."""
+"""The chess service's messages. Most are also a document of docs/chess-protocol.md.
 
-from dataclasses import field
+`@xml_request` or `@xml_answer` names the element, and `@public` the fields that it carries.
+"""
 
-from proto.messages.base import Message, Query, message
+from collections.abc import Callable
+
+from proto.errors import Refusal
+from proto.messages.accounts import GUEST_MARK
+from proto.messages.base import M, Message, Query, message
+from proto.messages.delivery import Refused
 from proto.messages.public import public
 
 SHARD = "chess"
@@ -11,7 +16,33 @@ HOST = "@host"
 """Whoever runs the application that the server is inside."""
 HOST_SECRET = "CHESS_HOST_SECRET"
 """The setting by which that player is known."""
-GUEST_MARK = "~"
+
+REQUESTS: dict[type[Message], str] = {}
+ANSWERS: dict[type[Message], str] = {}
+"""Each with its element's name. The decorators below fill these in."""
+LONG_ANSWERED: set[type[Message]] = set()
+
+
+def xml_request(element: str, *, has_long_answer: bool = False) -> Callable[[type[M]], type[M]]:
+    """A client may send it. A connection gets long answers one at a time, so that they fit."""
+
+    def declare(kind: type[M]) -> type[M]:
+        REQUESTS[kind] = element
+        if has_long_answer:
+            LONG_ANSWERED.add(kind)
+        return kind
+
+    return declare
+
+
+def xml_answer(element: str) -> Callable[[type[M]], type[M]]:
+    """The server may send it, alone or inside another."""
+
+    def declare(kind: type[M]) -> type[M]:
+        ANSWERS[kind] = element
+        return kind
+
+    return declare
 
 
 def is_account(name: str) -> bool:
@@ -28,6 +59,9 @@ class Enter(Message):
     name: str
     is_host: bool = False
     watching: tuple[str, ...] = ()
+    """Unused. It keeps its place for the hellos that release 0.1 stored."""
+    account: int = 0
+    address: str = ""
 
 
 @message("chess.Echo")
@@ -37,25 +71,10 @@ class Echo(Message):
     answer: Message
 
 
-@message("chess.Guest")
-class Guest(Message):
-    name: str
-    token: str = field(repr=False)
-
-
-@message("chess.NewGuest")
-class NewGuest(Query[Guest]):
-    name: str
-
-
-@message("chess.ResumeGuest")
-class ResumeGuest(Query[Guest]):
-    token: str = field(repr=False)
-
-
 # What players are told.
 
 
+@xml_answer("error")
 @public("code game request text")
 @message("chess.Error")
 class Error(Message):
@@ -63,8 +82,19 @@ class Error(Message):
     game: str | None
     request: str | None
     text: str
+    """In English, until the door words it for its reader."""
+    why: Refused | None = None
+    language: str | None = None
+    """The request's own, which goes before the connection's."""
+
+    @staticmethod
+    def of(
+        refusal: Refusal, game: str | None, request: str | None, language: str | None = None
+    ) -> "Error":
+        return Error(refusal.code, game, request, refusal.text, Refused.of(refusal), language)
 
 
+@xml_answer("about")
 @public("web_port web_url")
 @message("chess.About")
 class About(Message):
@@ -72,6 +102,7 @@ class About(Message):
     web_url: str | None
 
 
+@xml_answer("invite")
 @public("game sender to color clock fen link")
 @message("chess.Invitation")
 class Invitation(Message):
@@ -84,6 +115,7 @@ class Invitation(Message):
     link: str | None = None
 
 
+@xml_answer("decline")
 @public("game sender")
 @message("chess.Declined")
 class Declined(Message):
@@ -91,6 +123,7 @@ class Declined(Message):
     sender: str
 
 
+@xml_answer("cancel")
 @public("game sender")
 @message("chess.Cancelled")
 class Cancelled(Message):
@@ -110,6 +143,7 @@ class Position(Message):
     claim: str | None
 
 
+@xml_answer("game")
 @public("id white black position ply start clock result reason text")
 @message("chess.GameState")
 class GameState(Message):
@@ -125,6 +159,7 @@ class GameState(Message):
     text: str
 
 
+@xml_answer("move")
 @public("game sender to ply piece source target promotion position key sig text")
 @message("chess.Moved")
 class Moved(Message):
@@ -142,6 +177,7 @@ class Moved(Message):
     text: str
 
 
+@xml_answer("check")
 @public("game ply piece source target promotion text")
 @message("chess.Checked")
 class Checked(Message):
@@ -154,6 +190,7 @@ class Checked(Message):
     text: str
 
 
+@xml_answer("option")
 @public("move source target promotion")
 @message("chess.Option")
 class Option(Message):
@@ -163,6 +200,7 @@ class Option(Message):
     promotion: str | None
 
 
+@xml_answer("legal")
 @public("game ply text options")
 @message("chess.Options")
 class Options(Message):
@@ -172,6 +210,7 @@ class Options(Message):
     options: tuple[Option, ...]
 
 
+@xml_answer("draw")
 @public("game sender")
 @message("chess.DrawOffered")
 class DrawOffered(Message):
@@ -179,6 +218,7 @@ class DrawOffered(Message):
     sender: str
 
 
+@xml_answer("end")
 @public("game result reason white_ms black_ms")
 @message("chess.Ended")
 class Ended(Message):
@@ -189,6 +229,7 @@ class Ended(Message):
     black_ms: int | None
 
 
+@xml_answer("ply")
 @public("number move source target promotion fen check key sig")
 @message("chess.Ply")
 class Ply(Message):
@@ -203,6 +244,7 @@ class Ply(Message):
     sig: str | None
 
 
+@xml_answer("history")
 @public("game format white black start result reason next text plies")
 @message("chess.Record")
 class Record(Message):
@@ -218,6 +260,7 @@ class Record(Message):
     plies: tuple[Ply, ...] = ()
 
 
+@xml_answer("game")
 @public("id white black fen ply started clock result reason")
 @message("chess.Listed")
 class Listed(Message):
@@ -232,6 +275,7 @@ class Listed(Message):
     reason: str | None
 
 
+@xml_answer("games")
 @public("player next games")
 @message("chess.Listing")
 class Listing(Message):
@@ -240,12 +284,14 @@ class Listing(Message):
     games: tuple[Listed, ...]
 
 
+@xml_answer("player")
 @public("name")
 @message("chess.Player")
 class Player(Message):
     name: str
 
 
+@xml_answer("who")
 @public("count next players")
 @message("chess.Online")
 class Online(Message):
@@ -254,17 +300,20 @@ class Online(Message):
     players: tuple[Player, ...]
 
 
-@public("sender to text")
+@xml_answer("message")
+@public("sender to text stamp")
 @message("chess.Whispered")
 class Whispered(Message):
     sender: str
     to: str
     text: str
+    stamp: str = ""
 
 
 # What players ask.
 
 
+@xml_request("invite")
 @public("to color clock fen sender")
 @message("chess.Invite")
 class Invite(Message):
@@ -275,24 +324,28 @@ class Invite(Message):
     sender: str | None = None
 
 
+@xml_request("accept")
 @public("game")
 @message("chess.Accept")
 class Accept(Message):
     game: str
 
 
+@xml_request("decline")
 @public("game")
 @message("chess.Decline")
 class Decline(Message):
     game: str
 
 
+@xml_request("cancel")
 @public("game")
 @message("chess.Cancel")
 class Cancel(Message):
     game: str
 
 
+@xml_request("move")
 @public("game text sender to ply piece source target promotion key sig lang")
 @message("chess.Move")
 class Move(Message):
@@ -310,12 +363,14 @@ class Move(Message):
     lang: str | None = None
 
 
+@xml_request("check")
 @public("game text sender to ply piece source target promotion key sig lang")
 @message("chess.Check")
 class Check(Move):
     pass
 
 
+@xml_request("resign")
 @public("game sender")
 @message("chess.Resign")
 class Resign(Message):
@@ -323,6 +378,7 @@ class Resign(Message):
     sender: str | None = None
 
 
+@xml_request("draw")
 @public("game sender")
 @message("chess.Draw")
 class Draw(Message):
@@ -330,6 +386,7 @@ class Draw(Message):
     sender: str | None = None
 
 
+@xml_request("legal", has_long_answer=True)
 @public("game source")
 @message("chess.Legal")
 class Legal(Message):
@@ -337,22 +394,14 @@ class Legal(Message):
     source: str | None = None
 
 
+@xml_request("watch", has_long_answer=True)
 @public("game")
 @message("chess.Watch")
 class Watch(Message):
     game: str
 
 
-@public("to text sender")
-@message("chess.Whisper")
-class Whisper(Message):
-    """Chat that the chat service cannot carry, as one side has no account."""
-
-    to: str
-    text: str
-    sender: str | None = None
-
-
+@xml_request("history", has_long_answer=True)
 @public("game format after")
 @message("chess.History")
 class History(Query[Record]):
@@ -362,6 +411,7 @@ class History(Query[Record]):
     after: int = 0
 
 
+@xml_request("games", has_long_answer=True)
 @public("player before limit")
 @message("chess.Games")
 class Games(Query[Listing]):
@@ -379,6 +429,7 @@ class Live(Query[Listing]):
     limit: int = 20
 
 
+@xml_request("who", has_long_answer=True)
 @public("after")
 @message("chess.Who")
 class Who(Query[Online]):
@@ -386,8 +437,12 @@ class Who(Query[Online]):
     after: str = ""
 
 
-REQUESTS: dict[type[Message], str] = {
-    kind: kind.__name__.lower()
-    for kind in (Invite, Accept, Decline, Cancel, Move, Check, Resign, Draw, Legal, Watch)
-} | {History: "history", Games: "games", Who: "who", Whisper: "message"}
-"""Each with its name on the wire."""
+@xml_request("message")
+@public("to text sender")
+@message("chess.Whisper")
+class Whisper(Message):
+    """Chat that the chat service cannot carry, as one side has no account."""
+
+    to: str
+    text: str
+    sender: str | None = None

@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterable
 from enum import Enum
 
-from proto.wire.xml import Element, Splitter, bad_xml, escape, parse
+from proto.errors import Refusal
+from proto.wire.xml import Element, Splitter, escape, parse
 
 _DECLARATION = re.compile(rb"""<\?xml\s(?:.*?encoding\s*=\s*["']([\w.-]{1,40})["'])?""", re.DOTALL)
 # Those in which markup is ASCII, and nothing else looks like it: the splitter relies on that.
@@ -92,7 +93,7 @@ class DocumentReader:
                 self._is_in_stray_line = False
                 return parse(self._in_utf8(piece))
         if self._has_ended and self.splitter.has_unfinished_piece:
-            raise bad_xml("The input ends inside a document.")
+            raise Refusal("bad-xml", "The input ends inside a document.")
         return None
 
     def _begins_stray_line(self, text: bytes) -> bool:
@@ -106,7 +107,9 @@ class DocumentReader:
             is_ready = encoding == "utf-8" or self.splitter.was_wide
             return element if is_ready else element.decode(encoding).encode()
         except UnicodeDecodeError:
-            raise bad_xml(f"The document is not in {encoding}, as it declares.") from None
+            raise Refusal(
+                "bad-xml", "The document is not in {encoding}, as it declares.", encoding=encoding
+            ) from None
 
 
 def _encoding_named(name: str) -> str:
@@ -117,7 +120,7 @@ def _encoding_named(name: str) -> str:
     if encoding.startswith("utf-16"):
         return "utf-8"  # its own bytes say so; .NET declares it even for text sent as UTF-8
     if not _ENCODINGS.fullmatch(encoding):
-        raise bad_xml(f"The encoding {name} is not supported. Use UTF-8.")
+        raise Refusal("bad-xml", "The encoding {name} is not supported. Use UTF-8.", name=name)
     return encoding
 
 

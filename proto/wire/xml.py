@@ -12,6 +12,7 @@ from lxml import etree
 
 from proto.errors import Refusal
 from proto.text.controls import COMMANDS, DIRECTIONS, LINE_BREAKS
+from proto.text.wording import phrase
 
 Element = etree._Element
 
@@ -32,10 +33,6 @@ _SECTIONS = {
     b"<![CDATA[": re.compile(rb"\]\]>"),
     b"<?": re.compile(rb"\?>"),
 }
-
-
-def bad_xml(why: str) -> Refusal:
-    return Refusal("bad-xml", why)
 
 
 class Splitter:
@@ -71,7 +68,9 @@ class Splitter:
         leaf = None if self._at else _LEAF.match(buffer)
         length = leaf.end() if leaf else self._scan()
         if (length or len(buffer)) > self.limit:
-            raise Refusal("too-large", f"A message may have {self.limit // 1024} KiB at most.")
+            raise Refusal(
+                "too-large", "A message may have {size} KiB at most.", size=self.limit // 1024
+            )
         return self._cut(length) if length else None
 
     def _cut(self, length: int) -> bytes:
@@ -105,16 +104,16 @@ class Splitter:
             self._at = start
             return False
         if head.startswith(b"<!"):
-            raise bad_xml("A DOCTYPE is not allowed.")
+            raise Refusal("bad-xml", "A DOCTYPE is not allowed.")
         if not _TAG_NAME.match(head):
-            raise bad_xml("A name must follow <. In text, write it as &lt;.")
+            raise Refusal("bad-xml", "A name must follow <. In text, write it as &lt;.")
         self._sought = _IN_TAG
         return True
 
     def _pass(self, byte: int) -> bool:
         """Takes the last byte of what was sought. True if it ends a tag or a section."""
         if byte == ord("<"):
-            raise bad_xml("A tag or a quotation is not closed.")
+            raise Refusal("bad-xml", "A tag or a quotation is not closed.")
         if byte != ord(">"):
             self._sought = _IN_QUOTES[byte] if self._sought is _IN_TAG else _IN_TAG
             return False
@@ -126,9 +125,11 @@ class Splitter:
     def _nest(self, name: bytearray) -> None:
         if self._buffer[self._markup + 1] == ord("/"):
             if not self._open or self._open.pop() != name:
-                raise bad_xml("A closing tag does not match its opening tag.")
+                raise Refusal("bad-xml", "A closing tag does not match its opening tag.")
         elif len(self._open) >= DEEPEST:
-            raise Refusal("too-large", f"A message may be {DEEPEST} levels deep at most.")
+            raise Refusal(
+                "too-large", "A message may be {depth} levels deep at most.", depth=DEEPEST
+            )
         elif self._buffer[self._at - 2] != ord("/"):
             self._open.append(name)
 
@@ -175,8 +176,10 @@ def parse(element: bytes) -> Element:
     try:
         return _parser.parse(element)
     except etree.XMLSyntaxError as error:
-        hint = " Write & as &amp;." if "entity" in error.msg.lower() else ""
-        raise bad_xml(f"This is not well-formed XML: {error.msg[:200]}.{hint}") from None
+        why = phrase("This is not well-formed XML: {detail}.", detail=error.msg[:200])
+        if "entity" in error.msg.lower():
+            raise Refusal("bad-xml", "{why} Write & as &amp;.", why=why) from None
+        raise Refusal("bad-xml", "{why}", why=why) from None
 
 
 _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;"} | {

@@ -2,27 +2,29 @@
 
 import chess
 
-from proto.chess import notation
-from proto.chess.move_errors import Misplay, Why
+from proto.chess import move_errors, notation
 from proto.chess.signatures import Signature
 from proto.errors import Refusal
 from proto.messages.base import Message
-from proto.messages.chess import Checked, DrawOffered, Move
+from proto.messages.chess import Check, Checked, Draw, DrawOffered, Move, Resign
 from proto.messages.chess_events import GameEnded, MovePlayed
-from services.chess.games import Games
-from services.chess.hall import Hall
+from proto.messages.delivery import Conn
+from services.chess.game_store import GameStore
+from services.chess.presence import Presence
 from services.chess.rules import views
 from services.chess.rules.game import Game
 from services.runtime.context import Context
+from services.runtime.handlers import on_message
 
 
 class Arbiter:
-    def __init__(self, context: Context, hall: Hall, games: Games) -> None:
-        self._context, self._hall, self._games = context, hall, games
+    def __init__(self, context: Context, presence: Presence, games: GameStore) -> None:
+        self._context, self._presence, self._games = context, presence, games
 
-    def move(self, player: str, request: Move) -> None:
-        game, now = self._games.get(request.game), self._context.now
-        move = self._meant(game, player, request)
+    @on_message(Move)
+    def move(self, conn: Conn, request: Move) -> None:
+        player, game = self._player_in(conn, request.game)
+        move, now = self._meant(game, player, request), self._context.now
         is_signed = request.key or request.sig
         signature = Signature(request.key or "", request.sig or "") if is_signed else None
         offer = game.draw_offer
@@ -33,40 +35,49 @@ class Arbiter:
         if game.clock or game.ending or game.draw_offer != offer:
             self._settle(game)
 
-    def check(self, player: str, request: Move) -> Checked:
-        game = self._games.get(request.game)
+    @on_message(Check)
+    def check(self, conn: Conn, request: Check) -> Checked:
+        player, game = self._player_in(conn, request.game)
         return views.checked(game, self._meant(game, player, request))
 
-    def resign(self, player: str, game_id: str) -> None:
-        game = self._games.get(game_id)
+    @on_message(Resign)
+    def resign(self, conn: Conn, request: Resign) -> None:
+        player, game = self._player_in(conn, request.game)
         game.resign(player, self._context.now)
         self._settle(game)
 
-    def draw(self, player: str, game_id: str) -> None:
-        game = self._games.get(game_id)
+    @on_message(Draw)
+    def draw(self, conn: Conn, request: Draw) -> None:
+        player, game = self._player_in(conn, request.game)
         game.draw(player, self._context.now)
         if not game.ending:
-            self._tell(game, DrawOffered(game_id, player))
+            self._tell(game, DrawOffered(request.game, player))
         self._settle(game)
 
     def call_flags(self) -> None:
-        if self._games.first_deadline <= self._context.now:
-            for game in self._games.overdue(self._context.now):
-                game.flag(self._context.now)
-                self._settle(game)
+        for game in self._games.overdue(self._context.now):
+            game.flag(self._context.now)
+            self._settle(game)
+
+    def _player_in(self, conn: Conn, game_id: str) -> tuple[str, Game]:
+        """The connection's player, and a game in which that player may still act."""
+        player, game = self._presence.player(conn).name, self._games.get(game_id)
+        game.require_player(player)
+        game.require_in_play(self._context.now)
+        return player, game
 
     def _meant(self, game: Game, player: str, request: Move) -> chess.Move:
         game.require_turn(player, request.ply)
         board = game.board
         opponent = game.pairing.player(not board.turn)
-        if request.to and not self._hall.means(request.to, opponent):
-            raise Refusal("wrong-recipient", f"Your opponent in this game is {opponent}.")
+        if request.to and not self._presence.means(request.to, opponent):
+            raise Refusal("wrong-recipient", "Your opponent in this game is {name}.", name=opponent)
         if not (request.source and request.target):
             return notation.read(board, request.text)
         parts = request.piece, request.source, request.target, request.promotion
         move = notation.read(board, "".join(part or "" for part in parts))
         if request.text.strip() and notation.read(board, request.text) != move:
-            raise Misplay(Why.TWO_MOVES, board.turn)
+            raise move_errors.two_moves()
         return move
 
     def _settle(self, game: Game) -> None:
@@ -78,4 +89,4 @@ class Arbiter:
 
     def _tell(self, game: Game, message: Message) -> None:
         pairing = game.pairing
-        self._hall.tell(pairing.id, (pairing.white, pairing.black), message)
+        self._presence.tell(pairing.id, (pairing.white, pairing.black), message)

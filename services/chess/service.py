@@ -1,138 +1,77 @@
-"""Takes each request to the lobby, the arbiter or the archive."""
+"""The chess shard. It puts together the components that hold each request's handler."""
 
-from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any, cast
+from typing import cast
 
-from proto.chess.move_errors import Misplay
 from proto.errors import Refusal
-from proto.messages import chess as asked
-from proto.messages.base import Message, Query
-from proto.messages.chess import REQUESTS, SHARD, Enter, Error, is_account
-from proto.messages.delivery import Conn, More
+from proto.messages import accounts
+from proto.messages.base import Message
+from proto.messages.callers import Caller, Role
+from proto.messages.chess import REQUESTS, SHARD, Echo, Enter, Error, is_account
+from proto.messages.delivery import Conn
 from proto.settings import Settings
 from services.chess.arbiter import Arbiter
-from services.chess.games import Games
-from services.chess.hall import Hall
+from services.chess.archive import Archive
+from services.chess.game_store import GameStore
 from services.chess.lobby import Lobby
-from services.chess.rules import records, views
+from services.chess.presence import Presence
+from services.chess.viewer import Viewer
 from services.runtime.context import Context
-from services.runtime.service import Plan, Service, unexpected
-
-_PLIES_SHOWN_AT_ONCE = 10_000
-"""Of the games that follow a login. More might overflow a connection, or stall the others."""
+from services.runtime.handlers import on_message
+from services.runtime.service import Plan, Service
 
 
 class Chess(Service):
+    checks_before_changing = True
+
     def __init__(self, context: Context, keep_games: int) -> None:
         super().__init__(context)
-        self._hall, self._games = Hall(context), Games(context.db, keep_games)
-        self._lobby = Lobby(context, self._hall, self._games)
-        self._arbiter = Arbiter(context, self._hall, self._games)
+        self._presence = presence = Presence(context)
+        self._games = games = GameStore(context, keep_games)
+        self._lobby = Lobby(context, presence, games)
+        self._arbiter = Arbiter(context, presence, games)
+        self._viewer = Viewer(context, presence, games, self._lobby)
+        archive = Archive(context, presence, games)
+        for component in (presence, self._lobby, self._arbiter, self._viewer, archive):
+            context.handlers.add(component)
+        self._hand_over_guest_secret()
+
+    def _hand_over_guest_secret(self) -> None:
+        """A store of release 0.1 holds the key of the guests' tokens, which accounts must check."""
+        for (secret,) in self.context.db.rows("SELECT secret FROM guest_issuer"):
+            self.context.post(accounts.SHARD, accounts.AdoptGuestSecret(bytes(secret)))
+            self.context.db.execute("DELETE FROM guest_issuer")
 
     def opened(self, conn: Conn, hello: Message) -> None:
-        self._arbiter.call_flags()
-        self._hall.enter(conn)
-        player = self._hall.player(conn)
-        for invitation in self._lobby.invitations_of(player):
-            self.context.tell(conn, invitation)
-        self._show_games(conn, self._games.in_play(player.name))
-
-    def _show_games(self, conn: Conn, games: Sequence[str]) -> None:
-        plies = 0
-        for shown, game in enumerate(games):
-            if plies >= _PLIES_SHOWN_AT_ONCE:
-                self.context.tell(conn, More(tuple(games[shown:])))
-                return
-            state = views.state(self._games.get(game), self.context.now)
-            self.context.tell(conn, state)
-            plies += state.ply
+        self._presence.enter(conn)
+        self._lobby.show_invitations(conn)
+        self._viewer.show_own_games(conn)
 
     def closed(self, conn: Conn, hello: Message) -> None:
-        self._hall.leave(conn, cast(Enter, hello))
+        self._presence.leave(conn, cast(Enter, hello))
+
+    def caller_of(self, conn: Conn) -> Caller:
+        player = self._presence.player(conn)
+        role = Role.ACCOUNT if is_account(player.name) else Role.GUEST
+        return Caller(role, player.name, player.account, player.address)
 
     def received(self, conn: Conn, message: Message) -> None:
-        self._arbiter.call_flags()  # first, so that a late move finds its game over
-        player = self._hall.player(conn)
-        sender = getattr(message, "sender", None)
-        if sender and not self._hall.means(sender, player.name):
-            raise Refusal("forged-sender", f"You are {player.name}, not {sender}.")
-        if type(message) is More:
-            self._show_games(conn, [game for game in message.rest if self._games.exists(game)])
-        elif not self._act(player, message):
-            self.context.tell(conn, self._answer(conn, player, message))
+        if sender := getattr(message, "sender", None):
+            name = self._presence.player(conn).name
+            if not self._presence.means(sender, name):
+                raise Refusal(
+                    "forged-sender", "You are {name}, not {other}.", name=name, other=sender
+                )
+        super().received(conn, message)
 
-    def _act(self, player: Enter, request: Message) -> bool:
-        """Carries out a request that others hear of. False if it is not one."""
-        match request:
-            case asked.Move() if type(request) is asked.Move:
-                self._arbiter.move(player.name, request)
-            case asked.Resign(game):
-                self._arbiter.resign(player.name, game)
-            case asked.Draw(game):
-                self._arbiter.draw(player.name, game)
-            case asked.Invite():
-                self._lobby.invite(player, request)
-            case asked.Accept(game):
-                self._lobby.accept(player, game)
-            case asked.Decline(game):
-                self._lobby.decline(player, game)
-            case asked.Cancel(game):
-                self._lobby.cancel(player, game)
-            case asked.Whisper():
-                self._lobby.whisper(player, request)
-            case _:
-                return False
-        return True
-
-    def _answer(self, conn: Conn, player: Enter, request: Message) -> Message:
-        match request:
-            case asked.Echo(answer):
-                return answer
-            case asked.Check():
-                return self._arbiter.check(player.name, request)
-            case asked.Legal(game, source):
-                return views.options(self._games.get(game), source)
-            case asked.Watch(game):
-                invitation = self._lobby.preview(player, game)
-                shown = invitation or views.state(self._games.get(game), self.context.now)
-                self._hall.watch(conn, game)
-                return shown
-            case asked.Games(None):
-                return self.query(replace(request, player=player.name))
-            case Query():
-                return self.query(request)
-        raise unexpected(request)
-
-    def query(self, query: Query[Any]) -> Message:
-        match query:
-            case asked.History():
-                game = self._games.get(query.game)
-                played, site = self._games.played(game.pairing), self.context.settings.domain
-                return records.record(query, game.pairing, played, game.ending, site)
-            case asked.Games(player, before, limit):
-                if not player:
-                    raise Refusal("bad-request", "The parameter player is required.")
-                name = self._hall.resolve(player) if is_account(player) else player
-                return self._games.page(name, before, limit)
-            case asked.Live(before, limit):
-                return self._games.page(None, before, limit)
-            case asked.Who(after):
-                return self._hall.online(after)
-            case asked.NewGuest(name):
-                return self._lobby.new_guest(name)
-            case asked.ResumeGuest(token):
-                return self._lobby.resume_guest(token)
-        raise unexpected(query)
+    @on_message(Echo)
+    def echo(self, conn: Conn, echo: Echo) -> Message:
+        return echo.answer
 
     def refuse(self, conn: Conn, message: Message, refusal: Refusal) -> None:
-        text = refusal.text
-        if isinstance(refusal, Misplay) and getattr(message, "lang", None) == "pl":
-            text = refusal.polish
-        game, request = getattr(message, "game", None), REQUESTS.get(type(message))
-        self.context.tell(conn, Error(refusal.code, game, request, text))
+        game, language = getattr(message, "game", None), getattr(message, "lang", None)
+        self.context.tell(conn, Error.of(refusal, game, REQUESTS.get(type(message)), language))
 
     def alarm(self) -> float | None:
         return self._games.first_deadline if self._games.deadlines else None

@@ -35,6 +35,10 @@ NEVER_STORED = {
     # Only between a gateway and a shard. Those links end with the stop that an upgrade from 0.1 is.
     "chat.More",
     "chess.MoreGames",
+    # Queries and their answer.
+    "chess.Guest",
+    "chess.NewGuest",
+    "chess.ResumeGuest",
 }
 MIGRATED = {"chat.Resource"}
 """A migration rewrites every stored one."""

@@ -19,10 +19,6 @@ PASSES_KEYS_ON = {"proto/messages/delivery.py"}
 UNCONVERTED = (
     "gateway/doors/web/",
     #
-    "gateway/doors/chess/",
-    "proto/chess/",
-    "proto/wire/xml.py",
-    "services/chess/",
     #
     "gateway/doors/mud/",
     "services/marynarz/",

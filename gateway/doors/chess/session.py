@@ -2,8 +2,9 @@
 
 import asyncio
 import hmac
+from dataclasses import replace
 
-from gateway.doors.chess.translation import LONGEST_ATTRIBUTE, line_of, request_of
+from gateway.doors.chess.xml_codec import LONGEST_ATTRIBUTE, line_of, request_of
 from gateway.session import Session
 from gateway.state import Gateway
 from proto.errors import Refusal
@@ -12,17 +13,18 @@ from proto.messages.accounts import Admitted
 from proto.messages.base import Message
 from proto.messages.delivery import Done, Refused
 from proto.text import names
+from proto.text.wording import ENGLISH, language_of
 from proto.transport.uplinks import Attachment
 from proto.wire import xml
 from proto.wire.documents import DocumentReader, Stray, Value, element
 from proto.wire.xml import Element
 
-_HOW_TO_BEGIN = (
+_HOW_TO_BEGIN = Refusal(
+    "bad-request",
     "This port speaks XML. Begin with <guest name='ala'/>, or with "
-    "<register name='ala' password='8 or more characters'/>. Then try <who/> and <invite/>."
+    "<register name='ala' password='8 or more characters'/>. Then try <who/> and <invite/>.",
 )
 _LOGINS = ("register", "login", "guest")
-_LONG_ANSWERS = {chess.History, chess.Games, chess.Who, chess.Watch, chess.Legal}
 _LONGEST_WAIT_FOR_ORDER = 1.0
 """After that a service counts as down, and the other goes on without it."""
 
@@ -33,6 +35,7 @@ class ChessSession(Session[Item]):
     def __init__(self, gateway: Gateway) -> None:
         super().__init__(gateway)
         self._reader = DocumentReader()
+        self._language = ENGLISH
         self._chess: Attachment | None = None
         self._chat: Attachment | None = None
         self._last_used: Attachment | None = None
@@ -54,7 +57,7 @@ class ChessSession(Session[Item]):
             self._refuse(item)
             self.finish()
         elif item is Stray.TEXT:
-            self._refuse(Refusal("bad-request", _HOW_TO_BEGIN))
+            self._refuse(_HOW_TO_BEGIN)
         else:
             try:
                 self._serve(item)
@@ -62,7 +65,7 @@ class ChessSession(Session[Item]):
                 self._refuse(refusal, item)
 
     def farewell(self, why: Refusal) -> None:
-        self.write(line_of(chess.Error(why.code, None, None, why.text)))
+        self._write(chess.Error.of(why, None, None))
 
     def announce(self, text: str) -> None:
         self._say("announcement", {}, text)
@@ -79,7 +82,8 @@ class ChessSession(Session[Item]):
             self._answer(chess.About(settings.port("web"), settings.web_url))
         elif document.tag in _LOGINS:
             if self.name:
-                raise Refusal("already-logged-in", f"You are logged in as {self.name}.")
+                raise Refusal("already-logged-in", "You are logged in as {name}.", name=self.name)
+            self._language = language_of(document.get("lang"))
             self.spawn(self._log_in(document))
         elif self._chess is None:
             raise Refusal("not-logged-in", "Begin with register, login or guest.")
@@ -89,7 +93,7 @@ class ChessSession(Session[Item]):
     def _forward(self, request: Message, games: Attachment) -> None:
         if type(request) is chess.Whisper and self._chat and self._is_for_chat(request):
             self._send(self._chat, chat.Say(request.to, request.text))
-        elif type(request) in _LONG_ANSWERS:
+        elif type(request) in chess.LONG_ANSWERED:
             # One at a time, or a burst of them would overflow the connection's output.
             self.hold()
             self._send(games, request, chess.Echo(Done()))
@@ -124,55 +128,64 @@ class ChessSession(Session[Item]):
         except Refusal as refusal:
             self._refuse(refusal, document)
             return
-        name, is_guest = admitted.name, isinstance(admitted, chess.Guest)
+        name, is_guest = admitted.name, admitted.is_guest
         secret = self.gateway.settings.chess_host_secret.encode()
         is_host = bool(secret) and hmac.compare_digest(secret, document.get("host", "").encode())
-        self._chess = self.attach(chess.SHARD, chess.Enter(name, is_host), self._hear)
+        hello = chess.Enter(name, is_host, account=admitted.account, address=self.address.network)
+        self._chess = self.attach(chess.SHARD, hello, self._hear)
         if not is_guest:
             self._chat = self.attach(chat.SHARD, chat.Listen(name), self._hear_chat)
         self.logged_in(name)
         self._reader.splitter.limit = xml.LARGEST
         self._say("ok", {"name": name, "token": admitted.token, "guest": is_guest, "host": is_host})
 
-    async def _admit(self, document: Element) -> Admitted | chess.Guest:
-        logins, ask = self.gateway.logins, self.gateway.bus.ask
+    async def _admit(self, document: Element) -> Admitted:
+        logins = self.gateway.logins
         name, password = document.get("name", ""), document.get("password", "")
         if document.tag == "guest":
-            return await ask(chess.SHARD, chess.NewGuest(name or "gość"))
+            return await logins.as_guest(self.address, name)
         if document.tag == "register":
             return await logins.register(self.address, name, password)
         if not (token := document.get("token")):
             return await logins.with_password(self.address, name, password)
-        if chess.GUEST_MARK in token:
-            return await ask(chess.SHARD, chess.ResumeGuest(token))
-        return await logins.with_token(token)
+        return await logins.with_token(token, guests=True)
 
     def _hear(self, message: Message) -> None:
         if type(message) is Done:
             self.release()
+        elif type(message) is Refused:  # from the runtime, which knows no chess messages
+            self._write(chess.Error.of(message.refusal(), None, None))
         else:
-            self.write(line_of(message))
+            self._write(message)
 
     def _hear_chat(self, message: Message) -> None:
-        match message:
-            case Refused(code, text):
-                self.write(line_of(chess.Error(code, None, "message", text)))
-            case _:
-                self.write(line_of(message))
+        if type(message) is Refused:
+            self._write(chess.Error.of(message.refusal(), None, "message"))
+        elif type(message) is chat.Said:
+            self._write(chess.Whispered(message.sender, message.to, message.text, message.stamp))
 
     def _refuse(self, refusal: Refusal, document: Element | None = None) -> None:
-        game = request = None
+        game = request = language = None
         if document is not None:
-            game = document.get("game", "")[:LONGEST_ATTRIBUTE]
+            game, language = (
+                document.get(name, "")[:LONGEST_ATTRIBUTE] for name in ("game", "lang")
+            )
             request = str(document.tag)[:LONGEST_ATTRIBUTE]
-        self._answer(chess.Error(refusal.code, game, request, refusal.text))
+        self._answer(chess.Error.of(refusal, game, request, language))
 
     def _answer(self, answer: Message) -> None:
         """Keeps its place behind the answers that the services still owe."""
         if self._chess:
             self._send(self._chess, chess.Echo(answer))
         else:
-            self.write(line_of(answer))
+            self._write(answer)
+
+    def _write(self, message: Message) -> None:
+        if type(message) is chess.Error and message.why:
+            language = language_of(message.language or self._language)
+            message = replace(message, text=message.why.refusal().worded(language))
+        if type(message) in chess.ANSWERS:
+            self.write(line_of(message))
 
     def _say(self, tag: str, attributes: dict[str, Value], text: str = "") -> None:
         self.write(f"{element(tag, attributes.items(), text)}\n".encode())

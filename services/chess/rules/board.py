@@ -1,12 +1,24 @@
 """What we ask of a position."""
 
-from functools import cache
+from functools import cache, reduce
 
 import chess
 
 from proto.errors import Refusal
+from proto.text.wording import phrase
 
 _LONGEST_FEN = 100
+_FAULTS = {
+    chess.Status.EMPTY_BOARD: phrase("empty board"),
+    chess.Status.MISSING_KING: phrase("missing king"),
+    chess.Status.TOO_MANY_KINGS: phrase("too many kings"),
+    chess.Status.PAWNS_ON_BACKRANK: phrase("pawns on backrank"),
+    chess.Status.INVALID_CASTLING_RIGHTS: phrase("invalid castling rights"),
+    chess.Status.INVALID_EP_SQUARE: phrase("invalid ep square"),
+    chess.Status.OPPOSITE_CHECK: phrase("opposite check"),
+    chess.Status.IMPOSSIBLE_CHECK: phrase("impossible check"),
+    chess.Status.TOO_MUCH_MATERIAL: phrase("too much material"),
+}
 _ROOKS = (("K", chess.BB_H1), ("Q", chess.BB_A1), ("k", chess.BB_H8), ("q", chess.BB_A8))
 _GAPS = [("1" * count, str(count)) for count in range(8, 1, -1)]
 _SPREAD = {ord(count): ones for ones, count in _GAPS}
@@ -24,8 +36,11 @@ def starting_position(fen: str) -> str:
         raise Refusal("bad-fen", "That is not a position in FEN.") from None
     board.castling_rights = board.clean_castling_rights()
     if status := board.status():
-        faults = ", ".join(str(fault.name).lower().replace("_", " ") for fault in status)
-        raise Refusal("bad-fen", f"That position cannot occur: {faults}.")
+        faults = reduce(
+            lambda first, second: phrase("{first}, {second}", first=first, second=second),
+            (_FAULTS[fault] for fault in status),
+        )
+        raise Refusal("bad-fen", "That position cannot occur: {faults}.", faults=faults)
     if board.outcome():
         raise Refusal("bad-fen", "In that position the game is already over.")
     return board.fen()

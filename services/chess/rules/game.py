@@ -1,7 +1,8 @@
 """One game, from its first move to its result."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from copy import copy
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import chess
@@ -46,6 +47,15 @@ class Ending(NamedTuple):
     reason: str
 
 
+class Summary(NamedTuple):
+    """What a list of games shows of one."""
+
+    pairing: Pairing
+    fen: str
+    plies: int
+    ending: Ending | None
+
+
 class Game:
     def __init__(self, pairing: Pairing, played: Iterable[Played] = ()) -> None:
         self.pairing = pairing
@@ -55,10 +65,20 @@ class Game:
         self.draw_offer: str | None = None
         self.ending: Ending | None = None
         self._signing: set[chess.Color] = set()
+        self.replay(played)
+
+    def replay(self, played: Iterable[Played]) -> None:
+        """Makes moves that were judged when they were first played. The clock is left alone."""
         for each in played:
             self.board.push(each.move)
             self._record(each)
         self.fen = self.board.fen()
+
+    def copy(self) -> "Game":
+        twin = copy(self)
+        twin.board, twin.moves, twin._signing = self.board.copy(), [*self.moves], {*self._signing}
+        twin.clock = self.clock and replace(self.clock, left=dict(self.clock.left))
+        return twin
 
     @property
     def deadline(self) -> float | None:
@@ -69,25 +89,35 @@ class Game:
         return self.moves[-1][-1] in "+#" if self.moves else self.board.is_check()
 
     def side_of(self, player: str) -> chess.Color:
-        """For a player who wants to act, so the game must be in play."""
-        if player not in (self.pairing.white, self.pairing.black):
-            raise Refusal("not-your-game", "You do not play in this game.")
-        self.require_in_play()
         return player == self.pairing.white
 
-    def require_in_play(self) -> None:
-        if self.ending:
-            raise Refusal("game-over", f"The game is over: {', '.join(self.ending)}.")
+    def require_player(self, player: str) -> None:
+        if player not in (self.pairing.white, self.pairing.black):
+            raise Refusal("not-your-game", "You do not play in this game.")
+
+    def require_in_play(self, now: float) -> None:
+        """A game is over once a flag has fallen, even if `flag` has not been called yet."""
+        ending, deadline = self.ending, self.deadline
+        if deadline is not None and deadline <= now:
+            ending = Ending(_RESULTS[self._winner_on_time()], "timeout")
+        if ending:
+            result, reason = ending
+            raise Refusal(
+                "game-over", "The game is over: {result}, {reason}.", result=result, reason=reason
+            )
 
     def require_turn(self, player: str, ply: int | None) -> None:
-        side = self.side_of(player)
-        if ply not in (None, len(self.moves) + 1):
-            raise Refusal("wrong-ply", f"The next ply is {len(self.moves) + 1}, not {ply}.")
+        side, due = self.side_of(player), len(self.moves) + 1
+        if ply not in (None, due):
+            raise Refusal("wrong-ply", "The next ply is {due}, not {ply}.", due=due, ply=ply)
         if side != self.board.turn:
-            raise Refusal("not-your-turn", f"It is {self.pairing.player(not side)}'s turn.")
+            opponent = self.pairing.player(not side)
+            raise Refusal("not-your-turn", "It is {name}'s turn.", name=opponent)
+
+    # The acts below need `require_player` and `require_in_play` first.
 
     def play(self, move: chess.Move, signature: Signature | None, now: float) -> Played:
-        """`move` is legal, and its player's flag has not fallen."""
+        """`move` is legal."""
         self._check(signature, move)
         mover = self.board.turn
         played = Played(move, notation.play(self.board, move), signature)
@@ -118,8 +148,11 @@ class Game:
 
     def flag(self, now: float) -> None:
         """The side to move has run out of time."""
+        self._end(self._winner_on_time(), "timeout", now)
+
+    def _winner_on_time(self) -> chess.Color | None:
         other = not self.board.turn
-        self._end(None if self.board.has_insufficient_material(other) else other, "timeout", now)
+        return None if self.board.has_insufficient_material(other) else other
 
     def _check(self, signature: Signature | None, move: chess.Move) -> None:
         if signature is None:

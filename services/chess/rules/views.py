@@ -1,12 +1,14 @@
 """A game as its players and watchers are told it."""
 
+from datetime import UTC, datetime
+
 import chess
 
 from proto.chess import notation
 from proto.errors import Refusal
-from proto.messages.chess import Checked, Ended, GameState, Moved, Option, Options, Position
+from proto.messages.chess import Checked, Ended, GameState, Listed, Moved, Option, Options, Position
 from services.chess.rules.board import claimable_draw
-from services.chess.rules.game import Ending, Game, Played
+from services.chess.rules.game import Ending, Game, Played, Summary
 
 
 def state(game: Game, now: float) -> GameState:
@@ -49,8 +51,8 @@ def checked(game: Game, move: chess.Move) -> Checked:
     return Checked(game.pairing.id, ply, _piece(text), *notation.squares(move), text)
 
 
-def options(game: Game, source: str | None) -> Options:
-    game.require_in_play()
+def options(game: Game, source: str | None, now: float) -> Options:
+    game.require_in_play(now)
     if source and source.lower() not in chess.SQUARE_NAMES:
         raise Refusal("bad-request", "The source is a square, such as g1.")
     sources = chess.BB_SQUARES[chess.parse_square(source.lower())] if source else chess.BB_ALL
@@ -64,6 +66,15 @@ def options(game: Game, source: str | None) -> Options:
 
 def ended(game: Game, ending: Ending, now: float) -> Ended:
     return Ended(game.pairing.id, *ending, *_milliseconds(game, now))
+
+
+def listed(summary: Summary) -> Listed:
+    pairing, fen, plies, ending = summary
+    started = f"{datetime.fromtimestamp(pairing.started, UTC):%Y-%m-%dT%H:%M:%SZ}"
+    result, reason = ending or (None, None)
+    return Listed(
+        pairing.id, pairing.white, pairing.black, fen, plies, started, pairing.clock, result, reason
+    )
 
 
 def _position(game: Game, now: float) -> Position:

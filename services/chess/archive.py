@@ -1,0 +1,85 @@
+"""What anyone may read: lists of games, and a game's history."""
+
+from dataclasses import replace
+
+from proto.errors import Refusal
+from proto.messages.callers import Caller, Role
+from proto.messages.chess import Games, History, Listing, Live, Record, is_account
+from services.chess.game_store import SHORT_GAME, GameStore, stored_moves
+from services.chess.presence import Presence
+from services.chess.rules import history, views
+from services.chess.rules.game import Ending, Game, Pairing, Played
+from services.chess.sized_cache import SizedCache
+from services.runtime.context import Context
+from services.runtime.database import Database
+from services.runtime.handlers import on_request
+
+_CACHED_BYTES = 16 * 1024 * 1024
+_RECORD_BYTES, _PLY_BYTES = 1024, 600
+"""Upper estimates of the memory that a `Record` and a signed `Ply` take."""
+
+
+class Archive:
+    def __init__(self, context: Context, presence: Presence, games: GameStore) -> None:
+        self._context, self._presence, self._games = context, presence, games
+        self._pages = SizedCache[Record](_CACHED_BYTES)
+        """Of finished games, whose history never changes."""
+
+    @on_request(Games, who=Role.ANYONE)
+    def games(self, caller: Caller, request: Games) -> Listing:
+        player = request.player or caller.name
+        if not player:
+            raise Refusal("bad-request", "The parameter {name} is required.", name="player")
+        name = self._presence.resolve(player) if is_account(player) else player
+        return self._listing(name, request.before, request.limit)
+
+    @on_request(Live, who=Role.ANYONE)
+    def live(self, caller: Caller, request: Live) -> Listing:
+        return self._listing(None, request.before, request.limit)
+
+    def _listing(self, player: str | None, before: int | None, limit: int) -> Listing:
+        summaries, following = self._games.page(player, before, limit)
+        return Listing(player, following, tuple(map(views.listed, summaries)))
+
+    @on_request(History, who=Role.ANYONE)
+    def history(self, caller: Caller, request: History) -> Record:
+        game, form = self._games.get(request.game), history.format_named(request.format)
+        if form in history.WHOLE_FORMATS:
+            return history.whole(game, form)
+        after = request.after
+        if cached := self._pages.get((game.pairing, form, after)):
+            return cached
+        if form == "plies" and after >= len(game.moves):
+            return history.heading(game.pairing, game.ending, form)
+        wanted = game.pairing, game.ending, form, after
+        if len(game.moves) <= SHORT_GAME:
+            return self._page(self._games.played(game.pairing), *wanted)
+        # These arguments stay the same while a game goes on, so one wait is enough.
+        page = self._context.read(self._read_page, *wanted)
+        return self._caught_up(page, game, after) if form == "plies" else page
+
+    def _read_page(
+        self, db: Database, pairing: Pairing, ending: Ending | None, form: str, after: int
+    ) -> Record:
+        """Off the step. Of many requests that came at once, the first fills the cache."""
+        cached = self._pages.get((pairing, form, after))
+        return cached or self._page(stored_moves(db, pairing), pairing, ending, form, after)
+
+    def _page(
+        self, played: list[Played], pairing: Pairing, ending: Ending | None, form: str, after: int
+    ) -> Record:
+        page = history.page(pairing, played, ending, form, after, self._context.settings.domain)
+        if ending:
+            size = _RECORD_BYTES + 4 * len(page.text) + _PLY_BYTES * len(page.plies)
+            self._pages.put((pairing, form, after), page, size)
+        return page
+
+    def _caught_up(self, page: Record, game: Game, after: int) -> Record:
+        """Adds the moves made during the wait, which the asker may have been told already."""
+        last = page.plies[-1]
+        if page.next or last.number == len(game.moves):
+            return page
+        end = after + history.PLIES_PER_PAGE
+        later = self._games.played(game.pairing, last.number)[: end - last.number]
+        plies = (*page.plies, *history.plies_after(last, later))
+        return replace(page, plies=plies, next=end if end < len(game.moves) else None)

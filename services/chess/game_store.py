@@ -1,0 +1,255 @@
+"""The stored games.
+
+A game is loaded by replaying its moves when it is first needed, so a start reads only the clocks.
+A long one is replayed off the step, and the handler that asked for it runs again afterwards.
+"""
+
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import astuple
+
+import chess
+
+from proto.chess.signatures import Signature
+from proto.errors import Refusal
+from services.chess.rules.game import Ending, Game, Pairing, Played, Summary
+from services.chess.sized_cache import SizedCache
+from services.runtime.context import Context
+from services.runtime.database import Database, Row
+
+SHORT_GAME = 120
+"""The most plies of one game that a request replays on the step."""
+_MOST_REPLAYED_AT_ONCE = 2000
+"""The plies of several games that a listing, or a tick, replays on the step."""
+_MOST_LOADED = 5000
+_CACHED_BYTES = 16 * 1024 * 1024
+_GAME_BYTES, _MOVE_BYTES, _UNDO_BYTES = 2048, 72, 600
+"""Upper estimates of the memory that a game, a move's text and a position to undo take."""
+_LARGEST_PAGE = 100
+_NO_BOUND = 2**62
+_PAIRING = "number, id, white, black, clock, start_fen, started"
+_SIDES = ("white", "black")
+
+
+class GameStore:
+    def __init__(self, context: Context, keep: int) -> None:
+        """A finished game is deleted once `keep` later ones have started. With 0, never."""
+        self._context, self._db, self._keep_last = context, context.db, keep
+        self._unwritten: list[Row] = []
+        self._loaded: dict[str, Game] = {}
+        """Games in play."""
+        self._finished = SizedCache[Game](_CACHED_BYTES)
+        """By pairing: the id of a deleted game may be drawn again."""
+        self.deadlines: dict[str, float] = dict(
+            self._db.rows(
+                "SELECT id, deadline FROM games WHERE result IS NULL AND deadline IS NOT NULL"
+            )
+        )
+        self.first_deadline = min(self.deadlines.values(), default=math.inf)
+        """No flag falls before this. It may be outdated, which costs one idle `overdue`."""
+
+    # Writing.
+
+    def next_number(self) -> int:
+        return int(self._db.rows("SELECT COALESCE(MAX(number), 0) + 1 FROM games")[0][0])
+
+    def start(self, pairing: Pairing) -> Game:
+        self._db.execute(
+            f"INSERT INTO games ({_PAIRING}) VALUES (?, ?, ?, ?, ?, ?, ?)", astuple(pairing)
+        )
+        if self._keep_last:
+            self._delete_finished(pairing.number - self._keep_last)
+        return self._hold(Game(pairing))
+
+    def add_move(self, game: Game, played: Played) -> None:
+        key, sig = played.signature or (None, None)
+        self._unwritten.append(
+            (game.pairing.number, len(game.moves), played.move.uci(), played.text, key, sig)
+        )
+
+    def flush(self) -> None:
+        if self._unwritten:
+            self._db.execute_many("INSERT INTO moves VALUES (?, ?, ?, ?, ?, ?)", self._unwritten)
+            self._unwritten = []
+
+    def save(self, game: Game) -> None:
+        """All but the moves: the clock, the offer and the ending."""
+        pairing, deadline = game.pairing, game.deadline
+        left = [game.clock.left[side] if game.clock else None for side in (True, False)]
+        self._db.execute(
+            "UPDATE games SET white_left = ?, black_left = ?, deadline = ?, draw_offer = ?"
+            " WHERE number = ?",
+            (*left, deadline, game.draw_offer, pairing.number),
+        )
+        if deadline is not None:
+            self.deadlines[pairing.id] = deadline
+            self.first_deadline = min(self.first_deadline, deadline)
+        if game.ending:
+            self._db.execute(
+                "UPDATE games SET result = ?, reason = ?, final_fen = ?, plies = ?"
+                " WHERE number = ?",
+                (*game.ending, game.fen, len(game.moves), pairing.number),
+            )
+            self.deadlines.pop(pairing.id, None)
+            self._loaded.pop(pairing.id, None)
+
+    def _delete_finished(self, until: int) -> None:
+        """A few at a time, so that a lowered setting stalls nobody."""
+        self.flush()
+        old = self._db.rows(
+            "SELECT number FROM games WHERE number <= ? AND result IS NOT NULL"
+            " ORDER BY number LIMIT 20",
+            (until,),
+        )
+        self._db.execute_many("DELETE FROM moves WHERE game = ?", old)
+        self._db.execute_many("DELETE FROM games WHERE number = ?", old)
+
+    # Reading.
+
+    def exists(self, game: str) -> bool:
+        return self._db.row("SELECT 1 FROM games WHERE id = ?", (game,)) is not None
+
+    def get(self, game_id: str) -> Game:
+        """It may wait for a replay, so a handler calls it before it changes anything."""
+        if game := self.get_if_quick(game_id):
+            return game
+        pairing = self._pairing(game_id)
+        return self._load(self._context.read(_replayed, pairing).copy())
+
+    def get_if_quick(self, game_id: str) -> Game | None:
+        """None if the game needs a long replay."""
+        if game := self._loaded.get(game_id):
+            return game
+        pairing = self._pairing(game_id)
+        if game := self._finished.get(pairing):
+            return game
+        return self._load(Game(pairing)) if self._stored_plies(pairing) <= SHORT_GAME else None
+
+    def played(self, pairing: Pairing, after: int = 0) -> list[Played]:
+        unwritten = (
+            row[2:] for row in self._unwritten if row[0] == pairing.number and row[1] > after
+        )
+        return stored_moves(self._db, pairing, after) + _as_played(unwritten)
+
+    def overdue(self, now: float) -> Iterator[Game]:
+        """The caller ends each. After many replays, the rest are left for the next call."""
+        replayed = 0
+        for game_id in [game for game, deadline in self.deadlines.items() if deadline <= now]:
+            if replayed > _MOST_REPLAYED_AT_ONCE:
+                break
+            if not (game := self._loaded.get(game_id)):
+                game = self._load(Game(self._pairing(game_id)))  # a tick cannot wait
+                replayed += len(game.moves)
+            yield game
+        self.first_deadline = min(self.deadlines.values(), default=math.inf)
+
+    def in_play(self, player: str) -> list[str]:
+        """Their ids, oldest first."""
+        select = "SELECT number, id FROM games WHERE result IS NULL AND {} = ?"
+        rows = [row for side in _SIDES for row in self._db.rows(select.format(side), (player,))]
+        return [game for _, game in sorted(rows)]
+
+    def have_met(self, white: str, black: str) -> bool:
+        select = "SELECT 1 FROM games WHERE white = ? AND black = ? LIMIT 1"
+        return self._db.row(select, (white, black)) is not None
+
+    def page(
+        self, player: str | None, before: int | None, limit: int
+    ) -> tuple[list[Summary], int | None]:
+        """A player's games or, with no player, all in play: newest first, and the next `before`."""
+        found, following = _page(self._db, player, before, limit)
+        in_play = [each.pairing for each in found if not each.ending]
+        unloaded = [pairing for pairing in in_play if pairing.id not in self._loaded]
+        replays = {}
+        if sum(map(self._stored_plies, unloaded)) > _MOST_REPLAYED_AT_ONCE:
+            replays = self._context.read(_replayed_page, player, before, limit)
+        summaries = []
+        for each in found:
+            if not each.ending:
+                pairing = each.pairing
+                game = self._loaded.get(pairing.id) or self._load(
+                    replays[pairing].copy() if pairing in replays else Game(pairing)
+                )
+                each = each._replace(fen=game.fen, plies=len(game.moves))
+            summaries.append(each)
+        return summaries, following
+
+    def _pairing(self, game_id: str) -> Pairing:
+        if row := self._db.row(f"SELECT {_PAIRING} FROM games WHERE id = ?", (game_id,)):
+            return Pairing(*row)
+        raise Refusal("unknown-game", "There is no game with this id.")
+
+    def _stored_plies(self, pairing: Pairing) -> int:
+        select = "SELECT COALESCE(MAX(ply), 0) FROM moves WHERE game = ?"
+        return int(self._db.rows(select, (pairing.number,))[0][0])
+
+    def _load(self, game: Game) -> Game:
+        """Brings a game that has some of its moves, or none, up to what is stored."""
+        game.replay(self.played(game.pairing, len(game.moves)))
+        white_left, black_left, deadline, game.draw_offer, result, reason = self._db.rows(
+            "SELECT white_left, black_left, deadline, draw_offer, result, reason"
+            " FROM games WHERE number = ?",
+            (game.pairing.number,),
+        )[0]
+        if game.clock and white_left is not None:
+            game.clock.left = {chess.WHITE: white_left, chess.BLACK: black_left}
+            game.clock.deadline = deadline
+        if result is None:
+            return self._hold(game)
+        game.ending = Ending(result, reason)
+        size = (
+            _GAME_BYTES + _MOVE_BYTES * len(game.moves) + _UNDO_BYTES * len(game.board.move_stack)
+        )
+        self._finished.put(game.pairing, game, size)
+        return game
+
+    def _hold(self, game: Game) -> Game:
+        if len(self._loaded) >= _MOST_LOADED:
+            del self._loaded[next(iter(self._loaded))]
+        self._loaded[game.pairing.id] = game
+        return game
+
+
+def stored_moves(db: Database, pairing: Pairing, after: int = 0) -> list[Played]:
+    select = "SELECT uci, notation, key, sig FROM moves WHERE game = ? AND ply > ? ORDER BY ply"
+    return _as_played(db.rows(select, (pairing.number, after)))
+
+
+def _as_played(rows: Iterable[Row]) -> list[Played]:
+    return [
+        Played(chess.Move.from_uci(uci), text, Signature(key, sig) if key else None)
+        for uci, text, key, sig in rows
+    ]
+
+
+def _replayed(db: Database, pairing: Pairing) -> Game:
+    return Game(pairing, stored_moves(db, pairing))
+
+
+def _replayed_page(
+    db: Database, player: str | None, before: int | None, limit: int
+) -> dict[Pairing, Game]:
+    found, _ = _page(db, player, before, limit)
+    return {each.pairing: _replayed(db, each.pairing) for each in found if not each.ending}
+
+
+def _page(
+    db: Database, player: str | None, before: int | None, limit: int
+) -> tuple[list[Summary], int | None]:
+    """A game in play has no stored position, so its `fen` and `plies` are still to be filled in."""
+    limit = max(1, min(limit, _LARGEST_PAGE))
+    select = (
+        f"SELECT {_PAIRING}, final_fen, plies, result, reason FROM games"
+        " WHERE {} AND number < ? ORDER BY number DESC LIMIT ?"
+    )
+    bounds = (before or _NO_BOUND, limit + 1)
+    if player is None:
+        rows = db.rows(select.format("result IS NULL"), bounds)
+    else:
+        white, black = (db.rows(select.format(f"{s} = ?"), (player, *bounds)) for s in _SIDES)
+        rows = sorted(white + black, reverse=True)
+    found = [
+        Summary(Pairing(*settled), fen, plies, result and Ending(result, reason))
+        for *settled, fen, plies, result, reason in rows[:limit]
+    ]
+    return found, found[-1].pairing.number if len(rows) > limit else None
