@@ -26,6 +26,8 @@ class Admitted(Message):
     account: int = 0
     """The permanent id, which no other account ever gets; 0 for a guest."""
     is_guest: bool = False
+    revision: int = 0
+    """The feed's last revision at this login. A later `Account.revoked` ends the login."""
 
     def caller(self, address: str = "") -> Caller:
         role = Role.GUEST if self.is_guest else Role.ACCOUNT
@@ -155,6 +157,52 @@ class ListAccounts(Query[AccountsPage]):
 
 
 @public("name")
+@message("accounts.Account")
+class Account(Message):
+    """An item of the feed of changes: all that other processes know of one account."""
+
+    id: int
+    name: str
+    revision: int
+    """Its place in the feed. Each change gives it a new one, above those of all accounts."""
+    revoked: int = 0
+    """The revision of its last ban or change of password."""
+    is_banned: bool = False
+    is_deleted: bool = False
+
+
+@message("accounts.Changes")
+class Changes(Message):
+    """A page of the feed: the latest state of each account that changed `after` a revision."""
+
+    after: int
+    accounts: tuple[Account, ...]
+    """In order of revision."""
+    is_last: bool
+    probe: int = 0
+    """That of the `Follow` which this answers."""
+
+
+@message("accounts.Follow")
+class Follow(Message):
+    """Posted by a shard that has read the feed up to a revision. The runtime does this.
+
+    One page of `Changes` is posted back, as soon as there is a change. The shard then asks again,
+    so at most a page waits for one that is switched off.
+    """
+
+    after: int
+    probe: int = 0
+    """Unless it is 0, a page comes at once. If that is empty, the request stays open."""
+
+
+@message("accounts.ReadChanges")
+class ReadChanges(Query[Changes]):
+    """The same feed for a gateway, which has no store and takes no posts."""
+
+    after: int
+
+
 @message("accounts.PasswordChanged")
 class PasswordChanged(Event):
     topic = "account.password"

@@ -40,6 +40,8 @@ class Enter(Message):
     name: str
     login: int
     """A higher number takes the character over from a lower one."""
+    account: int = 0
+    """The id of the account that has logged in; 0 in a game with no accounts."""
 
 
 @message("mud.Command")

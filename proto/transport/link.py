@@ -22,6 +22,8 @@ from proto.messages.base import Message, Unreadable, UnreadableError, pack, unpa
 from proto.messages.delivery import Packet
 
 RESEND_AFTER = 0.1
+ABSENT_AFTER, RESEND_TO_ABSENT_AFTER = 600, 5.0
+"""A shard that has ignored so many resends from another may be switched off, and gets fewer."""
 WINDOW = 16
 """Batches in flight."""
 BATCH_BYTES = 128 * 1024
@@ -79,6 +81,7 @@ class Link:
         self._unsealed: list[bytes] = []
         self._in_flight = 0
         self._resend_at = 0.0
+        self._ignored = 0
         self.backlog_bytes = sum(len(batch.items) for batch in self._batches)
 
     @property
@@ -102,6 +105,10 @@ class Link:
     @property
     def is_window_full(self) -> bool:
         return len(self._batches) >= WINDOW
+
+    @property
+    def _is_absent(self) -> bool:
+        return not self.boot and self._ignored >= ABSENT_AFTER
 
     @property
     def _received_checksum(self) -> int:
@@ -138,10 +145,11 @@ class Link:
         """The batches to send now: new ones that fit the window, or all of it after a stall."""
         if self._in_flight and now >= self._resend_at:
             self._in_flight = 0
+            self._ignored += 1
         if self._in_flight == len(self._batches):
             return []
         if not self._in_flight:
-            self._resend_at = now + RESEND_AFTER
+            self._resend_at = now + (RESEND_TO_ABSENT_AFTER if self._is_absent else RESEND_AFTER)
         packets = [self._packet(*batch) for batch in islice(self._batches, self._in_flight, WINDOW)]
         self._in_flight += len(packets)
         return packets
@@ -199,6 +207,9 @@ class Link:
 
         The caller adds one to `received` for each item that it applies, `Unreadable` ones too.
         """
+        if self._is_absent:
+            self._resend_at = now
+        self._ignored = 0
         if packet.incarnation != self.incarnation:
             self.owes_ack += 1  # tells the peer of the reset
             return ()

@@ -17,7 +17,7 @@ from proto.messages.callers import Caller, Role
 from proto.text import names
 from services.accounts.rules import passwords, tokens
 from services.accounts.rules.passwords import Verifier
-from services.accounts.storage import Account, Storage
+from services.accounts.storage import Credentials, Storage
 from services.runtime.context import Context
 from services.runtime.handlers import on_request
 
@@ -53,7 +53,7 @@ class Logins:
             return account.verifier
         return passwords.decoy(self._storage.secret, names.key(name))
 
-    def _owner(self, token: str) -> Account:
+    def _owner(self, token: str) -> Credentials:
         secret, now = self._storage.secret, self._context.wall
         if account := self._storage.find(tokens.owner(token)):
             ids = (account.id, tokens.LEGACY) if account.has_legacy_tokens else (account.id,)
@@ -61,7 +61,7 @@ class Logins:
                 return account
         raise Refusal("bad-login", "The token is wrong or has expired. Log in with the password.")
 
-    def _admit(self, account: Account | None) -> Admitted:
+    def _admit(self, account: Credentials | None) -> Admitted:
         if account is None:
             raise passwords.bad_login()
         if account.is_banned:
@@ -69,4 +69,5 @@ class Logins:
         self._context.publish(LoggedIn(account.name))
         secret, now = self._storage.secret, self._context.wall
         token = tokens.issue(secret, account.key, account.generation, now, account.id)
-        return Admitted(account.name, self._storage.next_login(), token, account.id)
+        login, revision = self._storage.next_login(), self._storage.revision()
+        return Admitted(account.name, login, token, account.id, revision=revision)

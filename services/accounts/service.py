@@ -1,4 +1,4 @@
-"""Makes and changes accounts. Logins and guests have handlers of their own."""
+"""Makes and changes accounts. Logins, guests and the feed have handlers of their own."""
 
 from pathlib import Path
 
@@ -17,14 +17,16 @@ from proto.messages.accounts import (
     SetPassword,
     Standing,
 )
+from proto.messages.base import Event
 from proto.messages.callers import Caller, Role
 from proto.messages.delivery import Done
 from proto.settings import Settings
 from proto.text import names
+from services.accounts.feed import Feed
 from services.accounts.guests import Guests
 from services.accounts.logins import Logins
 from services.accounts.rules import naming, passwords
-from services.accounts.storage import Account, Storage
+from services.accounts.storage import Credentials, Storage
 from services.runtime.context import Context
 from services.runtime.handlers import on_post, on_request
 from services.runtime.service import Plan, Service
@@ -36,6 +38,8 @@ class Accounts(Service):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._storage = Storage(context.db)
+        self._feed = Feed(context, self._storage)
+        context.handlers.add(self._feed)
         context.handlers.add(Logins(context, self._storage))
         context.handlers.add(Guests(context, self._storage))
 
@@ -51,23 +55,20 @@ class Accounts(Service):
             raise Refusal("name-taken", "The name {name} is taken.", name=name)
         verifier = self.context.compute(passwords.verifier_of, order.password)
         self._storage.add(name, verifier, self.context.wall)
-        self.context.publish(Registered(name))
-        return Done()
+        return self._changed(Registered(name))
 
     @on_request(SetPassword)
     def set_password(self, _: Caller, order: SetPassword) -> Done:
         account = self._existing(order.name)
         verifier = self.context.compute(passwords.verifier_of, order.password)
-        self._storage.set_verifier(account, verifier)
-        self.context.publish(PasswordChanged(account.name))
-        return Done()
+        self._storage.set_verifier(account, verifier, self.context.wall)
+        return self._changed(PasswordChanged(account.name))
 
     @on_request(SetBan)
     def set_ban(self, _: Caller, order: SetBan) -> Done:
         account = self._existing(order.name)
-        self._storage.set_ban(account, order.is_banned)
-        self.context.publish(BanChanged(account.name, order.is_banned))
-        return Done()
+        self._storage.set_ban(account, order.is_banned, self.context.wall)
+        return self._changed(BanChanged(account.name, order.is_banned))
 
     @on_request(ListAccounts)
     def list_accounts(self, _: Caller, query: ListAccounts) -> AccountsPage:
@@ -77,7 +78,12 @@ class Accounts(Service):
     def reserve(self, _: str, post: Reserve) -> None:
         self._storage.reserve(post.names)
 
-    def _existing(self, name: str) -> Account:
+    def _changed(self, event: Event) -> Done:
+        self._feed.notify()
+        self.context.publish(event)
+        return Done()
+
+    def _existing(self, name: str) -> Credentials:
         if account := self._storage.find(name):
             return account
         raise Refusal("unknown-player", "No account is called {name}.", name=repr(name))

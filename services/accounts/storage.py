@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from proto.messages.accounts import Listed
+from proto.messages.accounts import Account, Changes, Listed
 from proto.text import names
 from services.accounts.rules.passwords import Verifier
 from services.runtime.database import Database
@@ -13,7 +13,7 @@ _PAGE = 500
 
 
 @dataclass(frozen=True)
-class Account:
+class Credentials:
     id: int
     key: str
     name: str
@@ -34,7 +34,7 @@ class Storage:
             )
         self.secret: bytes = db.rows("SELECT secret FROM issuer")[0][0]
 
-    def find(self, name: str) -> Account | None:
+    def find(self, name: str) -> Credentials | None:
         if not names.is_valid(name):
             return None
         row = self._db.row(
@@ -46,39 +46,78 @@ class Storage:
         if row is None:
             return None
         number, key, shown, generation, banned, legacy_key, *verifier = row
-        return Account(
+        return Credentials(
             number, key, shown, Verifier(*verifier), generation, bool(banned), legacy_key == key
         )
 
     def add(self, name: str, verifier: Verifier, now: float) -> None:
         key = names.key(name)
+        number = _after(self._db.rows("SELECT last_id FROM issuer")[0][0], now)
+        self._db.execute("UPDATE issuer SET last_id = ?", (number,))
         self._db.execute("INSERT INTO names VALUES (?, ?)", (key, name))
         self._db.execute(
             "INSERT INTO accounts"
             " (id, key, salt, stored_key, server_key, iterations, generation, banned, created)"
             " VALUES (?, ?, ?, ?, ?, ?, 0, 0, ?)",
-            (self._next("last_id", now), key, *verifier, now),
+            (number, key, *verifier, now),
         )
+        revision = _after(self.revision(), now)
+        self._db.execute("INSERT INTO feed VALUES (?, ?, ?, 0, 0, 0)", (number, name, revision))
 
-    def _next(self, counter: str, now: float) -> int:
-        """At least the time in milliseconds, so that a restored backup repeats no number."""
-        last: int = self._db.rows(f"SELECT {counter} FROM issuer")[0][0]
-        number = max(last + 1, int(now * 1000))
-        self._db.execute(f"UPDATE issuer SET {counter} = ?", (number,))
-        return number
-
-    def set_verifier(self, account: Account, verifier: Verifier) -> None:
+    def set_verifier(self, account: Credentials, verifier: Verifier, now: float) -> None:
         self._db.execute(
             "UPDATE accounts SET salt = ?, stored_key = ?, server_key = ?, iterations = ?,"
             " generation = generation + 1 WHERE key = ?",
             (*verifier, account.key),
         )
+        self._record_change(account, now, is_banned=account.is_banned, revokes=True)
 
-    def set_ban(self, account: Account, is_banned: bool) -> None:
+    def set_ban(self, account: Credentials, is_banned: bool, now: float) -> None:
         self._db.execute(
             "UPDATE accounts SET banned = ?, generation = generation + ? WHERE key = ?",
             (int(is_banned), int(is_banned), account.key),
         )
+        self._record_change(account, now, is_banned=is_banned, revokes=is_banned)
+
+    def _record_change(
+        self, account: Credentials, now: float, *, is_banned: bool, revokes: bool
+    ) -> None:
+        revision = _after(self.revision(), now)
+        self._db.execute(
+            "UPDATE feed SET revision = ?, banned = ? WHERE id = ?",
+            (revision, int(is_banned), account.id),
+        )
+        if revokes:
+            self._db.execute("UPDATE feed SET revoked = revision WHERE id = ?", (account.id,))
+
+    def revision(self) -> int:
+        """That of the latest change."""
+        return int(self._db.rows("SELECT max(revision) FROM feed")[0][0] or 0)
+
+    def changes(self, after: int) -> Changes:
+        rows = self._db.rows(
+            "SELECT id, name, revision, revoked, banned, deleted FROM feed"
+            " WHERE revision > ? ORDER BY revision LIMIT ?",
+            (after, _PAGE + 1),
+        )
+        accounts = tuple(
+            Account(number, name, revision, revoked, bool(banned), bool(deleted))
+            for number, name, revision, revoked, banned, deleted in rows[:_PAGE]
+        )
+        return Changes(after, accounts, is_last=len(rows) <= _PAGE)
+
+    def followers(self) -> list[tuple[str, int]]:
+        return self._db.rows("SELECT shard, revision FROM followers ORDER BY shard")
+
+    def add_follower(self, shard: str, revision: int) -> None:
+        self._db.execute(
+            "INSERT INTO followers VALUES (?, ?)"
+            " ON CONFLICT (shard) DO UPDATE SET revision = excluded.revision",
+            (shard, revision),
+        )
+
+    def remove_follower(self, shard: str) -> None:
+        self._db.execute("DELETE FROM followers WHERE shard = ?", (shard,))
 
     def page(self, after: str) -> tuple[Listed, ...]:
         rows = self._db.rows(
@@ -109,3 +148,8 @@ class Storage:
     def is_reserved(self, name: str) -> bool:
         found = self._db.row("SELECT 1 FROM reserved_names WHERE plain = ?", (names.plain(name),))
         return found is not None
+
+
+def _after(last: int, now: float) -> int:
+    """At least the time in milliseconds, so that a restored backup hands out no number again."""
+    return max(last + 1, int(now * 1000))

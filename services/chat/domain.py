@@ -36,7 +36,7 @@ class Domain:
     def has_account(self, address: Jid) -> bool:
         if self.resources.of(address.bare):
             return True
-        return address.domain == self.name and bool(self.context.names.account(address.local))
+        return address.domain == self.name and bool(self.context.accounts.look_up(address.local))
 
     def check_served(self, address: Jid) -> None:
         if address.domain not in (self.name, self.rooms_name):
@@ -80,8 +80,12 @@ class Domain:
             xml = envelope.xml(mark + delay).encode()
             self.context.tell(resource.conn, Deliver(xml, envelope.id if mark and is_only else 0))
         elif words := trees.of(envelope.stanza).findtext(ns.BODY):
-            sender = (
-                self.context.names.account(envelope.sender.partition("@")[0]) or envelope.sender
-            )
+            sender = self._name_of(envelope.sender)
             stamp = markup.timestamp(envelope.id, "seconds") if is_late else ""
             self.context.tell(resource.conn, Said(sender, resource.name, words, stamp))
+
+    def _name_of(self, address: str) -> str:
+        """As it was registered. One who is online may be newer than the directory."""
+        if account := self.context.accounts.find(address.partition("@")[0]):
+            return account.name
+        return next((resource.name for resource in self.resources.of(address)), address)

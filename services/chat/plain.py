@@ -33,11 +33,12 @@ def say(domain: Domain, conn: Conn, said: Say) -> None:
 
 @on_post(Notice)
 def notify(domain: Domain, _source: str, notice: Notice) -> None:
-    if not (name := domain.context.names.account(notice.to)):
+    accounts = domain.context.accounts
+    if not (account := accounts.look_up(notice.to)):
         return
-    recipient = _addressee(domain, name).bare
-    author = domain.context.names.account(notice.sender)
-    sender = _addressee(domain, author).bare if author else domain.name
+    recipient = _addressee(domain, account.name).bare
+    author = accounts.look_up(notice.sender)
+    sender = _addressee(domain, author.name).bare if author else domain.name
     id = domain.next_id()
     message = markup.text_message(
         "chat", printable(f"{notice.text} {notice.link}").strip(), str(id)

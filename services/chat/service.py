@@ -103,4 +103,6 @@ class Chat(Service):
 
 def plan(settings: Settings) -> Plan:
     build = partial(Chat, archive_days=settings.chat_archive_days)
-    return Plan(SHARD, Path(__file__).with_name("migrations"), [SHARD], build)
+    return Plan(
+        SHARD, Path(__file__).with_name("migrations"), [SHARD], build, follows_accounts=True
+    )

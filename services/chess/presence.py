@@ -89,8 +89,10 @@ class Presence:
                 "Only addresses at {domain} can be reached.",
                 domain=settings.domain,
             )
-        if found := self._names.get(names.key(name)) or self._context.names.account(name):
+        if found := self._names.get(names.key(name)):
             return found
+        if account := self._context.accounts.look_up(name):
+            return account.name
         raise Refusal("unknown-player", "There is no player named {name}.", name=name)
 
     def means(self, typed: str, name: str) -> bool:

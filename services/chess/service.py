@@ -86,4 +86,6 @@ class Chess(Service):
 
 def plan(settings: Settings) -> Plan:
     build = partial(Chess, keep_games=settings.chess_keep_games)
-    return Plan(SHARD, Path(__file__).with_name("migrations"), [SHARD], build)
+    return Plan(
+        SHARD, Path(__file__).with_name("migrations"), [SHARD], build, follows_accounts=True
+    )

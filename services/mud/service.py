@@ -49,7 +49,7 @@ def plan(settings: Settings) -> Plan:
         return Mud(context, world, started)
 
     shards = [mud.ANY_ZONE + zone for zone in world.zones]
-    return Plan("mud", Path(__file__).with_name("migrations"), shards, build)
+    return Plan("mud", Path(__file__).with_name("migrations"), shards, build, follows_accounts=True)
 
 
 def _reserved(world: World) -> set[str]:
@@ -81,7 +81,7 @@ class Mud(Service):
         self.tick()
         if self._storage.is_closed:
             raise _CLOSED
-        if names.key(hello.name) in self._reserved and not self.context.names.account(hello.name):
+        if names.key(hello.name) in self._reserved and not hello.account:
             raise Refusal("name-taken", "To imię jest już zajęte.")
         if seat := self._seats.enter(conn, hello):
             self._welcome(seat)
@@ -92,6 +92,14 @@ class Mud(Service):
         self.tick()
         if seat := self._seats.by_conn.get(conn):  # unless the character has just died
             self._obey(seat, printable(message.line).strip())
+
+    def account_changed(self, account: accounts.Account) -> None:
+        """A zone may start before it knows of the account that had a person's name first."""
+        key = names.key(account.name)
+        if key in self._reserved and not account.is_deleted:
+            for creature in list(self._zone.roster.values()):
+                if creature.kind.is_person and names.key(creature.noun.nominative) == key:
+                    self._zone.retire(creature)
 
     def closed(self, conn: Conn, hello: Message) -> None:
         self.tick()

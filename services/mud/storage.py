@@ -101,7 +101,7 @@ def load_zone(context: Context, world: World, id: str) -> Zone:
     for kind, part, state in rows:
         saving.restore_part(zone, kind, part, unpack(state))
     for creature in list(zone.roster.values()):
-        if creature.kind.is_person and context.names.account(creature.noun.nominative):
+        if creature.kind.is_person and context.accounts.find(creature.noun.nominative):
             del zone.roster[creature.id]  # the account had the name first
     zone.start()
     return zone

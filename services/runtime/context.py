@@ -11,11 +11,12 @@ from proto.messages.delivery import Closed, Conn
 from proto.records import R, Record
 from proto.settings import Settings
 from services.runtime import leases
+from services.runtime.account_follower import AccountFollower
 from services.runtime.background import Background, Task, result_of
 from services.runtime.database import Database
 from services.runtime.delivery_store import DeliveryStore
+from services.runtime.directory import Directory
 from services.runtime.handlers import Handlers
-from services.runtime.names import Names
 from services.runtime.waiting import Waiting
 
 Arguments = TypeVarTuple("Arguments")
@@ -28,7 +29,6 @@ class Resources:
 
     settings: Settings
     db: Database
-    names: Names
     random: Random
     background: Background | None = None
     """Without one, slow work runs between steps on the worker's own thread."""
@@ -41,6 +41,7 @@ class Context:
         self,
         delivery: DeliveryStore,
         waiting: Waiting,
+        follower: AccountFollower,
         resources: Resources,
         now: float,
         wall: float,
@@ -48,7 +49,7 @@ class Context:
         self.shard = delivery.shard
         self.settings = resources.settings
         self.db = resources.db
-        self.names = resources.names
+        self.accounts = Directory(self.db, lambda: follower.catch_up(self.tasks))
         self.random = resources.random
         self.now = now
         """Game time in seconds. It stands still while the shard is down or hears no gateway."""

@@ -34,6 +34,7 @@ class Embedded:
         self._to_gateway: list[Message] = []
         self._to_worker: list[Message] = []
         self._answers: dict[str, Message] = {}
+        self._peers: dict[str, Embedded] = {}
         self.restart()
 
     def restart(self) -> None:
@@ -41,6 +42,12 @@ class Embedded:
         self._resources.db.rollback()
         self.worker = Worker(self._plan, "embedded", self._resources, self)
         self.settle()
+
+    def connect(self, other: "Embedded") -> None:
+        """From here on, the two services get each other's posts."""
+        self._peers[other._plan.name], other._peers[self._plan.name] = other, self
+        other.restart()  # which sends again what is in the outbox
+        self.restart()
 
     def open(self, shard: str, hello: Message, on_message: Callable[[Message], None]) -> Conn:
         """The last message that `on_message` gets is `Closed`."""
@@ -90,14 +97,19 @@ class Embedded:
                     self._uplinks.receive(message, self._now)
             self._uplinks.flush(self._now)
             self._uplinks.acknowledge()
+            for peer in self._peers.values():
+                if peer._to_worker:
+                    peer.settle()
 
-    # The `Network` of both ends. What is posted to other services stays in the outbox.
+    # The `Network` of both ends. A post to an unconnected service stays in the outbox.
 
     def send(self, target: str, message: Message) -> None:
         if target == _GATEWAY:
             self._to_gateway.append(unpack_message(pack(message)))
         elif isinstance(message, Packet) and target.partition("/")[0] == self._plan.name:
             self._to_worker.append(message)
+        elif isinstance(message, Packet) and (peer := self._peers.get(target.partition("/")[0])):
+            peer._to_worker.append(message)
         elif isinstance(message, Packet) and (link := self._posting.get((target, message.source))):
             link.take(message, self._now)
 

@@ -20,7 +20,6 @@ from services.runtime import database, store_ids, stores
 from services.runtime.background import ThreadedBackground
 from services.runtime.context import Resources
 from services.runtime.migrate import pending
-from services.runtime.names import Names
 from services.runtime.service import Plan
 from services.runtime.worker import Worker
 
@@ -28,8 +27,7 @@ log = logging.getLogger(__name__)
 
 
 def resources(settings: Settings, service: str) -> Resources:
-    names = Names(lambda: stores.connect(settings, "accounts"))
-    return Resources(settings, stores.connect(settings, service), names, Random())
+    return Resources(settings, stores.connect(settings, service), Random())
 
 
 def serve(kind: str, plan: Callable[[Settings], Plan]) -> NoReturn:

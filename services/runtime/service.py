@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from proto.errors import Refusal
+from proto.messages.accounts import Account
 from proto.messages.base import Message, Order, Query
 from proto.messages.callers import Caller, Role
 from proto.messages.delivery import Conn, Refused
@@ -61,6 +62,12 @@ class Service:
         """Answers a message that was refused, or that caused a fault (`internal-error`)."""
         self.context.tell(conn, Refused.of(refusal))
 
+    def account_changed(self, account: Account) -> None:
+        """Each shard of a plan that `follows_accounts` hears of every account, and of its changes.
+
+        Changes in quick succession may come as one, so act on the state and not on a difference.
+        """
+
     def alarm(self) -> float | None:
         """The game time at which `tick` is next wanted. It is asked often, so keep it cheap."""
         return None
@@ -100,3 +107,5 @@ class Plan:
     shards: Sequence[str]
     """Those that it starts with. See also `context.add_shard`."""
     build: Callable[[Context], Service]
+    follows_accounts: bool = False
+    """Whether the service uses `context.accounts` or `account_changed`."""

@@ -6,19 +6,21 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from proto.errors import Refusal
+from proto.messages import accounts
 from proto.messages.base import Message, Order, Request
 from proto.messages.callers import Caller
 from proto.messages.delivery import Heartbeat, Packet, Refused
 from proto.messages.processes import GATEWAYS, ShardFault
 from proto.transport.bus import Network
 from proto.transport.link import RESEND_AFTER, Link
+from services.runtime.account_follower import AccountFollower
 from services.runtime.background import Background, NotReady, Task
 from services.runtime.clock import Clock, Moment
 from services.runtime.context import Context, Resources
 from services.runtime.database import StoreFailure
 from services.runtime.delivery_store import RESTORED_BOOT, DeliveryStore, LeaseLost
 from services.runtime.dispatcher import FAULT, SECOND_FAULT, Dispatcher, Stop, Undo
-from services.runtime.service import Service
+from services.runtime.service import Plan
 from services.runtime.waiting import Entry, Waiting
 from services.runtime.watchdog import Watchdog
 
@@ -47,7 +49,7 @@ class Shard:
         self,
         name: str,
         epoch: int,
-        build: Callable[[Context], Service],
+        plan: Plan,
         resources: Resources,
         background: Background,
         network: Network,
@@ -59,13 +61,20 @@ class Shard:
         self.handled = 0
         self.is_closing = False
         """The shard is being removed, so it keeps no connection."""
-        self._build, self._resources, self._network = build, resources, network
+        self._plan, self._resources, self._network = plan, resources, network
         self._watchdog, self._moment = watchdog, moment
         self._delivery = DeliveryStore(resources.db, name, epoch)
         self._waiting = Waiting(resources.db, name, background)
+        self._background = background
+        self._follower = AccountFollower(resources.db, name)
         self._clock = Clock(self._delivery.clock, moment.monotonic)
         self._no_tick_before = self._next_trim = self._next_step = -math.inf
+        to_accounts = self._delivery.links.get(accounts.SHARD)
+        has_backlog = bool(to_accounts and to_accounts.backlog)
         self._start_service()
+        if plan.follows_accounts:
+            self._follower.subscribe(has_backlog=has_backlog)
+            self._commit()
 
     @property
     def backlog(self) -> int:
@@ -79,6 +88,8 @@ class Shard:
 
     def idle_time(self) -> float:
         """Seconds until it needs a step, if no message comes."""
+        if self._follower.must_probe:
+            return 0.0
         until_tick = self._until_tick()
         if until_tick > 0 and not self._clock.is_running:
             until_tick = math.inf
@@ -112,6 +123,8 @@ class Shard:
             self._network.publish(event)
         self._context.events.clear()
         self._waiting.committed()
+        if self._follower.end_waits(self._moment.monotonic):
+            self._background.has_results, self._waiting.earliest = True, -math.inf
 
     def retry(self) -> None:
         """Commits each job alone. One that must be undone is then applied as its verdict."""
@@ -195,6 +208,8 @@ class Shard:
                 yield from self._closing(link)
         while self.is_closing and delivery.hellos:
             yield dispatcher.turn_away, next(iter(delivery.hellos))
+        if self._follower.must_probe:
+            yield (self._follower.probe,)
         if self._until_tick() <= 0:
             yield (self._tick,)
 
@@ -258,11 +273,15 @@ class Shard:
     def _start_service(self) -> None:
         now, wall = self._clock.game_time, self._moment.wall
         self._waiting.load()
-        self._context = Context(self._delivery, self._waiting, self._resources, now, wall)
+        self._context = Context(
+            self._delivery, self._waiting, self._follower, self._resources, now, wall
+        )
         for conn, hello in self._delivery.unreadable():
             log.warning("%s closed a stored connection: %s.", self.name, hello.reason)
             self._context.close(conn)
-        self._service = self._build(self._context)
+        self._service = self._plan.build(self._context)
+        self._follower.load(self._context.post, self._service.account_changed)
+        self._context.handlers.add(self._follower)
         self._dispatcher = Dispatcher(self._service, self._context, self._delivery, self._waiting)
         self._commit()
 

@@ -137,7 +137,7 @@ class Worker:
 
     def _load(self, name: str, epoch: int, moment: Moment) -> None:
         shared = self._resources, self.background, self._network, self.watchdog
-        self.shards[name] = Shard(name, epoch, self._plan.build, *shared, moment)
+        self.shards[name] = Shard(name, epoch, self._plan, *shared, moment)
         self._network.publish(ShardTaken(name, epoch))
 
     @contextmanager

@@ -1,5 +1,5 @@
-from proto.messages.delivery import Refused
-from proto.transport.link import BATCH_BYTES, RESEND_AFTER, WINDOW, Link
+from proto.messages.delivery import Done, Refused
+from proto.transport.link import BATCH_BYTES, RESEND_AFTER, RESEND_TO_ABSENT_AFTER, WINDOW, Link
 
 
 def pair():
@@ -48,3 +48,14 @@ def test_batches_and_the_window_are_bounded():
     a, _ = pair()
     batch(a, *["x" * BATCH_BYTES] * (WINDOW + 5))
     assert [packet.count for packet in a.due(0)] == [1] * WINDOW
+
+
+def test_a_shard_that_is_switched_off_gets_few_resends_until_it_speaks():
+    sender = Link("accounts", "chess", 0)
+    sender.queue(None, Done())
+    sender.seal()
+    sent_at = [tick / 8 for tick in range(8 * 200) if sender.due(tick / 8)]
+    assert len([time for time in sent_at if time >= 100]) == 100 / RESEND_TO_ABSENT_AFTER
+    assert sender.due(sent_at[-1] + 1) == []
+    sender.take(Link("chess", "accounts", 0).ack(), sent_at[-1] + 1)
+    assert len(sender.due(sent_at[-1] + 1)) == 1

@@ -123,7 +123,7 @@ class WorkerNode(Node):
             if self.worker is None:
                 self.start()
                 self.store = FragileStore(self)
-                resources = Resources(cluster.settings, self.store, None, cluster.random)
+                resources = Resources(cluster.settings, self.store, cluster.random)
                 plan = self.plans[self.version]
                 self.worker = Worker(plan, self.name, resources, cluster.network)
             with running(self.version):

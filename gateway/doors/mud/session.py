@@ -119,7 +119,7 @@ class MudSession(Session[Input]):
             return
         self.logged_in(admitted.name)
         found = await self.gateway.bus.ask(mud.ANY_ZONE, mud.Locate(admitted.name))
-        hello = mud.Enter(admitted.name, admitted.login)
+        hello = mud.Enter(admitted.name, admitted.login, admitted.account)
         self._router = ZoneRouter(hello, found.shard, self._enter_zone, self._show)
 
     # Playing.

@@ -21,6 +21,7 @@ _STREAM_CONDITIONS = {
 _STANZA_CONDITIONS = {
     "internal-error": "internal-server-error",
     "mailbox-full": "service-unavailable",
+    "unavailable": "resource-constraint",
     "unknown-player": "service-unavailable",
 }
 # Any other is `cancel`.

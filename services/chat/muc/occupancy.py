@@ -48,8 +48,8 @@ def leave(domain: Domain, room: Room, occupant: Occupant, presence: Stanza) -> N
 
 def _check_not_reserved(domain: Domain, sender: Resource, nick: str) -> None:
     name, _, host = nick_key(nick).partition("@")
-    holder = domain.context.names.account(name) if host in ("", domain.name) else None
-    if holder and names.key(holder) != names.key(sender.name):
+    holder = domain.context.accounts.find(name) if host in ("", domain.name) else None
+    if holder and names.key(holder.name) != names.key(sender.name):
         raise Refusal("conflict", "That nick is the name of someone else's account.")
 
 

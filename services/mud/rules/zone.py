@@ -112,7 +112,16 @@ class Zone:
         nouns = tuple(item.noun for item in remains)
         self.emit(Event(Act.DIES, victim.site, victim, killer, things=nouns))
 
+    def retire(self, creature: Creature) -> None:
+        """Takes it out of the game, unnoticed."""
+        if creature.back_at is None:
+            self.remove(creature)
+        creature.back_at = math.inf
+        del self.roster[creature.id]
+
     def _revive(self, creature: Creature) -> None:
+        if creature.id not in self.roster:
+            return
         creature.back_at, creature.site = None, creature.home
         creature.outfit(self.world)
         self.admit(creature)

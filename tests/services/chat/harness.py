@@ -4,25 +4,20 @@ from collections import deque
 
 from lxml import etree
 
-from proto.messages import accounts
 from proto.messages.chat import SHARD, Bind, Broadcast, Deliver, Listen, Notice, Say
 from proto.messages.delivery import More
 from proto.wire.xml import LARGEST
 from proto.wire.xmpp.markup import attribute
 from proto.wire.xmpp.stream import StreamReader
-from services.accounts import service as accounts_service
 from services.chat import service as chat_service
 from tests.support.embedded import embedded
-from tests.support.xmpp import PASSWORD, Conversation
+from tests.support.xmpp import Conversation
 
 
 class ChatHarness:
     def __init__(self, folder, *, is_killed=False, **settings):
-        registry = embedded(accounts_service.plan, folder)
-        for name in ("Ala", "Ola", "Żaneta"):
-            if registry.ask(accounts.SHARD, accounts.CheckName(name)).state == "free":
-                registry.ask(accounts.SHARD, accounts.Register(name, PASSWORD))
-        self.service = embedded(chat_service.plan, folder, **settings)
+        accounts = "Ala", "Ola", "Żaneta"
+        self.service = embedded(chat_service.plan, folder, accounts=accounts, **settings)
         self.db = self.service.db
         self._is_killed = is_killed
 

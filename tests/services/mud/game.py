@@ -32,8 +32,8 @@ class Game:
         assert old in text
         (self.world / file).write_text(text.replace(old, new))
 
-    def join(self, name, race="człowiek", login=None):
-        hero = Hero(self, mud.Enter(name, login or next(self._logins)))
+    def join(self, name, race="człowiek", login=None, account=0):
+        hero = Hero(self, mud.Enter(name, login or next(self._logins), account))
         if race and hero.prompt == mud.RACE_PROMPT:
             hero.seen = hero.does(race)
         return hero

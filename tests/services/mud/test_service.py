@@ -5,7 +5,6 @@ import pytest
 from proto.errors import Refusal
 from proto.messages import mud
 from services.mud.rules import actions
-from services.runtime.names import Names
 from services.runtime.sqlite import Sqlite
 from tests.services.mud.game import Game
 
@@ -96,10 +95,12 @@ def test_no_player_takes_a_creatures_name(game):
         assert game.join(name).seen == "To imię jest już zajęte."
 
 
-def test_an_account_that_had_a_persons_name_first_keeps_it(tmp_path, monkeypatch):
-    monkeypatch.setattr(Names, "account", lambda _, name: name if name == "Marta" else None)
-    marta = Game(tmp_path).join("Marta")
+def test_an_account_that_had_a_persons_name_first_keeps_it(tmp_path):
+    game = Game(tmp_path, accounts=["Marta"])
+    marta = game.join("Marta", account=1)
     assert "Postacie: brak" in marta.does("n")
+    game.service.restart()
+    assert "Postacie: brak" in marta.does("opisz")
 
 
 def test_editing_the_world_loses_no_character(game, ala):

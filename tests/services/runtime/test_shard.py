@@ -51,7 +51,7 @@ class Rig:
 
     def __init__(self, folder):
         db = databases.connect(folder, "log")
-        self.resources = Resources(settings.load({}), db, None, Random(0))
+        self.resources = Resources(settings.load({}), db, Random(0))
         self.now, self.sent, self.heard, self.replies = 0.0, [], [], []
         self.uplinks = Uplinks("gateway/1", 1, self, Random(0), lambda: None)
         self.player = self.uplinks.attach(SHARD, Hello("ala"), self.heard.append)

@@ -98,7 +98,7 @@ class Careful(Toolbox):
 class Bench(Embedded):
     def __init__(self, folder, build=Toolbox, background=None):
         self.db, self.events = databases.connect(folder, "log"), []
-        resources = Resources(settings.load({}), self.db, None, Random(0), background)
+        resources = Resources(settings.load({}), self.db, Random(0), background)
         super().__init__(replace(PLAN, shards=[A, B], build=build), resources, self.events.append)
 
     def player(self, shard=A):
