@@ -58,6 +58,13 @@ class Closed(Message):
     """The shard has forgotten the connection."""
 
 
+@message("delivery.Deferred")
+class Deferred(Message):
+    """Whether some of a connection's acknowledged input still waits for slow work."""
+
+    is_deferred: bool
+
+
 @message("delivery.Refused")
 class Refused(Message):
     """A `Refusal` in transit. The code `internal-error` reports a fault of the server."""

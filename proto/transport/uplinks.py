@@ -7,7 +7,7 @@ from random import Random
 
 from proto.errors import Refusal
 from proto.messages.base import Message, Unreadable
-from proto.messages.delivery import Close, Closed, Conn, Heartbeat, Open, Packet, Refused
+from proto.messages.delivery import Close, Closed, Conn, Deferred, Heartbeat, Open, Packet, Refused
 from proto.messages.processes import EVERY_WORKER
 from proto.transport.bus import Network
 from proto.transport.link import WINDOW, Link
@@ -23,7 +23,17 @@ _RESET = Refusal("internal-error", "The server has lost track of this connection
 class Attachment:
     """One connection's stay in one shard."""
 
-    __slots__ = ("_link", "_uplinks", "conn", "is_open", "on_message", "sent_bytes", "sent_until")
+    __slots__ = (
+        "_link",
+        "_once_handled",
+        "_uplinks",
+        "conn",
+        "is_deferred",
+        "is_open",
+        "on_message",
+        "sent_bytes",
+        "sent_until",
+    )
 
     def __init__(
         self, uplinks: "Uplinks", link: Link, conn: Conn, on_message: Callable[[Message], None]
@@ -33,6 +43,8 @@ class Attachment:
         self.on_message = on_message
         self.is_open = True
         self.sent_bytes = self.sent_until = 0
+        self.is_deferred = False
+        self._once_handled: tuple[Callable[[], None], ...] = ()
 
     @property
     def shard(self) -> str:
@@ -42,6 +54,28 @@ class Attachment:
     def unacknowledged_bytes(self) -> int:
         """An upper bound: all that was sent since the shard last caught up."""
         return self.sent_bytes if self.sent_until > self._link.acknowledged else 0
+
+    @property
+    def is_handled(self) -> bool:
+        """Whether the shard has dealt with all that was sent."""
+        return not (self.unacknowledged_bytes or self.is_deferred)
+
+    def when_handled(self, callback: Callable[[], None]) -> None:
+        def acknowledged() -> None:
+            self._once_handled += (callback,)
+            self.set_deferred(self.is_deferred)
+
+        if self.unacknowledged_bytes:
+            self._uplinks.when_acknowledged(self.shard, acknowledged)
+        else:
+            acknowledged()
+
+    def set_deferred(self, is_deferred: bool) -> None:
+        self.is_deferred = is_deferred
+        if not is_deferred:
+            callbacks, self._once_handled = self._once_handled, ()
+            for callback in callbacks:
+                callback()
 
     def send(self, message: Message) -> None:
         """Does nothing once either side has closed."""
@@ -108,6 +142,9 @@ class Uplinks:
                 continue
             for conn in audience:
                 if attachment := self._attachments.get(conn):
+                    if type(message) is Deferred:
+                        attachment.set_deferred(message.is_deferred)
+                        continue
                     if type(message) is Closed:
                         attachment.is_open = False
                         del self._attachments[conn]

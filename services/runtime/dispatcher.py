@@ -8,7 +8,7 @@ from typing import Any
 from proto.errors import Refusal
 from proto.messages.base import Message, Order, Query, Request, Unreadable
 from proto.messages.callers import Caller, Role
-from proto.messages.delivery import Close, Conn, Open, Refused
+from proto.messages.delivery import Close, Conn, Deferred, Open, Refused
 from proto.messages.processes import GATEWAYS
 from proto.transport.link import Link
 from services.runtime.background import NotReady
@@ -74,6 +74,7 @@ class Dispatcher:
             self._open(link, conn, message.hello, verdict)
         elif stop := self._say(conn, message, verdict):
             waiting.start(waiting.add(conn, link.peer, message), stop.task, self._owner(conn))
+            self._context.tell(conn, Deferred(True))
 
     def resume(self, entry: Entry, verdict: Stop | None) -> None:
         waiting, queue = self._waiting, entry.queue
@@ -92,6 +93,8 @@ class Dispatcher:
             self._put_off(entry, stop)
         elif waiting.is_first(entry):  # unless its handler has removed it
             waiting.remove_first(queue)
+            if not isinstance(queue, str) and queue not in waiting.queues:
+                self._context.tell(queue, Deferred(False))
             if stop:
                 self._put_off(waiting.add(None, entry.source, entry.message), stop)
 

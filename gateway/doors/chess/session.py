@@ -103,7 +103,7 @@ class ChessSession(Session[Item]):
     def _send(self, attachment: Attachment, *messages: Message) -> None:
         """Chess and chat are separate services, so order needs a wait at each change of them."""
         earlier, self._last_used = self._last_used, attachment
-        if earlier and earlier is not attachment and earlier.unacknowledged_bytes:
+        if earlier and earlier is not attachment and not earlier.is_handled:
             self.spawn(self._send_after(earlier, attachment, *messages))
             return
         for message in messages:
@@ -111,7 +111,7 @@ class ChessSession(Session[Item]):
 
     async def _send_after(self, earlier: Attachment, then: Attachment, *messages: Message) -> None:
         done = self.loop.create_future()
-        self.gateway.bus.uplinks.when_acknowledged(earlier.shard, lambda: done.set_result(None))
+        earlier.when_handled(lambda: done.set_result(None))
         await asyncio.wait([done], timeout=_LONGEST_WAIT_FOR_ORDER)
         self._send(then, *messages)
 
