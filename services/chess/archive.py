@@ -1,6 +1,7 @@
 """What anyone may read: lists of games, and a game's history."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 from proto.errors import Refusal
 from proto.messages.callers import Caller, Role
@@ -19,11 +20,20 @@ _RECORD_BYTES, _PLY_BYTES = 1024, 600
 """Upper estimates of the memory that a `Record` and a signed `Ply` take."""
 
 
+class _Wanted(NamedTuple):
+    """A page of history. It stays the same while a game goes on, so one wait for it is enough."""
+
+    pairing: Pairing
+    ending: Ending | None
+    form: str
+    after: int
+
+
 class Archive:
     def __init__(self, context: Context, presence: Presence, games: GameStore) -> None:
         self._context, self._presence, self._games = context, presence, games
         self._pages = SizedCache[Record](_CACHED_BYTES)
-        """Of finished games, whose history never changes."""
+        """By `_Wanted` and the game's length, which tell all as long as moves are only added."""
 
     @on_request(Games, who=Role.ANYONE)
     def games(self, caller: Caller, request: Games) -> Listing:
@@ -46,32 +56,25 @@ class Archive:
         game, form = self._games.get(request.game), history.format_named(request.format)
         if form in history.WHOLE_FORMATS:
             return history.whole(game, form)
-        after = request.after
-        if cached := self._pages.get((game.pairing, form, after)):
-            return cached
-        if form == "plies" and after >= len(game.moves):
+        if form == "plies" and request.after >= len(game.moves):
             return history.heading(game.pairing, game.ending, form)
-        wanted = game.pairing, game.ending, form, after
+        wanted = _Wanted(game.pairing, game.ending, form, request.after)
+        if cached := self._pages.get((wanted, len(game.moves))):
+            return cached
         if len(game.moves) <= SHORT_GAME:
-            return self._page(self._games.played(game.pairing), *wanted)
-        # These arguments stay the same while a game goes on, so one wait is enough.
-        page = self._context.read(self._read_page, *wanted)
-        return self._caught_up(page, game, after) if form == "plies" else page
+            return self._page(wanted, self._games.played(game.pairing))
+        page = self._context.read(self._read_page, wanted)
+        return self._caught_up(page, game, request.after) if form == "plies" else page
 
-    def _read_page(
-        self, db: Database, pairing: Pairing, ending: Ending | None, form: str, after: int
-    ) -> Record:
+    def _read_page(self, db: Database, wanted: _Wanted) -> Record:
         """Off the step. Of many requests that came at once, the first fills the cache."""
-        cached = self._pages.get((pairing, form, after))
-        return cached or self._page(stored_moves(db, pairing), pairing, ending, form, after)
+        played = stored_moves(db, wanted.pairing)
+        return self._pages.get((wanted, len(played))) or self._page(wanted, played)
 
-    def _page(
-        self, played: list[Played], pairing: Pairing, ending: Ending | None, form: str, after: int
-    ) -> Record:
-        page = history.page(pairing, played, ending, form, after, self._context.settings.domain)
-        if ending:
-            size = _RECORD_BYTES + 4 * len(page.text) + _PLY_BYTES * len(page.plies)
-            self._pages.put((pairing, form, after), page, size)
+    def _page(self, wanted: _Wanted, played: list[Played]) -> Record:
+        page = history.page(played, *wanted, self._context.settings.domain)
+        size = _RECORD_BYTES + 4 * len(page.text) + _PLY_BYTES * len(page.plies)
+        self._pages.put((wanted, len(played)), page, size)
         return page
 
     def _caught_up(self, page: Record, game: Game, after: int) -> Record:

@@ -66,6 +66,8 @@ class Lobby:
         to = self._presence.resolve(request.to) if request.to else None
         if to in names_of(player):
             raise Refusal("bad-request", "You cannot invite yourself.")
+        if to:
+            self._require_contact(player.name, to)
         invitations.require_room(self._invitations.sent_by(player.name), to)
         game = self._new_id(_SHORT_ID if to else _SECRET_ID)
         start = None if fen == chess.STARTING_FEN else fen
@@ -83,6 +85,7 @@ class Lobby:
         player, game_id = self._presence.player(conn), request.game
         invitation = self._open(game_id)
         _require_invited(player, invitation)
+        self._require_contact(player.name, invitation.sender)
         players = [invitation.sender, player.name]
         for name in players:
             if len(self._games.in_play(name)) >= MOST_GAMES:
@@ -138,6 +141,10 @@ class Lobby:
         if other.is_host and any(each.to == HOST for each in self._invitations.sent_by(one.name)):
             return True
         return self._games.have_met(white=one.name, black=other.name)
+
+    def _require_contact(self, sender: str, recipient: str) -> None:
+        if not self._context.accounts.may_contact(sender, recipient):
+            raise Refusal("forbidden", "You may not do that.")
 
     def _store(self, invitation: Invitation, address: str) -> None:
         new = invitations.Received(invitation, invitations.origin_of(address, invitation.to))

@@ -38,8 +38,8 @@ def whole(game: Game, form: str) -> Record:
 
 
 def page(
-    pairing: Pairing,
     played: Sequence[Played],
+    pairing: Pairing,
     ending: Ending | None,
     form: str,
     after: int,

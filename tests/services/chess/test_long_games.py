@@ -1,8 +1,11 @@
 """Replies that would not fit a connection at once."""
 
 import io
+import json
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from random import Random
+from urllib.request import urlopen
 
 import chess.pgn
 import pytest
@@ -56,3 +59,21 @@ def test_a_login_brings_every_game_however_many_pages_they_take(port, ala, ola):
         for game in games:
             back.gets("game", id=game, ply=100)
         back.hears_nothing()
+
+
+@pytest.mark.long
+def test_a_crowd_reads_a_very_long_game_while_it_is_played(server, ala, ola):
+    game, worker = start_game(ala, ola), server.pid("chess")
+    *moves, last = marathon(1010)[:1001]
+    play_in_all([game], ala, ola, moves)
+    url = f"http://127.0.0.1:{server.ports['web']}/api/chess/history?game={game}&format=plies"
+
+    def plies():
+        with urlopen(url) as answer:
+            return len(json.load(answer)["plies"])
+
+    with ThreadPoolExecutor(30) as crowd:
+        answers = [crowd.submit(plies) for _ in range(30)]
+        play_in_all([game], ala, ola, [last])
+    assert [answer.result() for answer in answers] == [1000] * 30
+    assert server.pid("chess") == worker

@@ -3,6 +3,7 @@
 import pytest
 
 from proto.messages import chess as m
+from services.chess.arbiter import Arbiter
 from services.chess.service import plan
 from tests.support.embedded import embedded
 
@@ -100,3 +101,42 @@ def test_the_administrator_sees_starts_moves_and_results(tmp_path):
     table.say(table.black, m.Resign(table.game))
     topics = [event.topic for event in table.service.events if event.topic.startswith("chess")]
     assert topics == ["chess.start", "chess.move", "chess.result"]
+
+
+def test_a_move_after_the_flag_is_refused_even_while_the_tick_fails(tmp_path, monkeypatch):
+    table = Table(tmp_path, clock="5").start("e4", "e5")
+    with monkeypatch.context() as broken:
+        broken.setattr(Arbiter, "call_flags", lambda _: 1 / 0)
+        table.service.pass_time(5.1)
+        assert table.move(table.white, "Nf3").text == "The game is over: 0-1, timeout."
+    table.service.pass_time(1)
+    assert table.heard[-1] == m.Ended(table.game, "0-1", "timeout", 0, 5000)
+
+
+def test_no_refusal_follows_a_change(tmp_path, caplog):
+    table = Table(tmp_path).start()
+    game = table.game
+    open_one = table.say(table.white, m.Invite()).game
+    refused = [
+        *(m.Invite(to) for to in ("ala~1", "nobody", "@host")),
+        m.Invite(clock="0"),
+        m.Invite(fen="8/8/8/8/8/8/8/8 w - - 0 1"),
+        m.Accept(open_one),
+        m.Decline(open_one),
+        m.Cancel(game),
+        m.Move(game, "e5"),
+        m.Move(game, "d4", sender="ola~1"),
+        m.Check(game, "e4", ply=9),
+        m.Legal(game, "z9"),
+        m.History(game, "morse"),
+        m.Games("nobody"),
+        *(kind("nothing") for kind in (m.Resign, m.Draw, m.Watch)),
+    ]
+    assert table.say(table.white, m.Move(game, "e4", key="AAAA")).code == "bad-signature"
+    table.service.say(m.SHARD, table.white, m.Move(game, "e4"))  # in the same step as the rest
+    for request in refused:
+        table.service.say(m.SHARD, table.white, request)
+    table.service.settle()
+    assert [type(answer) for answer in table.heard[-len(refused) :]] == [m.Error] * len(refused)
+    assert table.say(table.white, m.History(game)).text == "e2-e4"
+    assert caplog.records == []
