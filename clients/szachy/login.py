@@ -1,11 +1,23 @@
 """The player's name and credentials on one server."""
 
+import os
+import re
 from typing import IO
 
 from clients.szachy.address import Address
 from clients.szachy.connection import Connection
 from clients.szachy.errors import ClientError
 from clients.szachy.profile import Profile
+from proto.text.wording import language_of
+
+_LOCALE_VARIABLES = ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG")
+"""In gettext's order."""
+
+
+def _language() -> str:
+    """The user's, in which the server words its refusals: `pl` for `pl_PL.UTF-8`."""
+    locale = next(filter(None, map(os.environ.get, _LOCALE_VARIABLES)), "")
+    return language_of(re.split("[_.:@]", locale)[0])
 
 
 class LoginRefused(ClientError):
@@ -33,13 +45,12 @@ class Login:
         return Login("guest", self._wanted)
 
     async def enter(self, connection: Connection) -> None:
+        common = {"host": self.host_secret, "lang": _language()}
         if self._token:
-            connection.send("login", token=self._token, host=self.host_secret)
+            connection.send("login", token=self._token, **common)
             answer = await connection.receive()
         if not self._token or answer.get("code") == "bad-login":
-            connection.send(
-                self._request, name=self._wanted, password=self._password, host=self.host_secret
-            )
+            connection.send(self._request, name=self._wanted, password=self._password, **common)
             answer = await connection.receive()
         if answer.tag != "ok":
             kind = LoginRefused if answer.get("code") in ("bad-login", "banned") else ClientError

@@ -37,6 +37,7 @@ def environment(**settings):
     """A clean environment, on loopback, with `rate_limit=0` as `TAWERNA_RATE_LIMIT=0`."""
     env = {name: value for name, value in os.environ.items() if not name.startswith("TAWERNA_")}
     env["PATH"] = f"{Path(sys.executable).parent}:{env['PATH']}"
+    env["LANGUAGE"] = "en"
     settings = {"host": "127.0.0.1", **settings}
     return env | {f"TAWERNA_{name.upper()}": str(value) for name, value in settings.items()}
 

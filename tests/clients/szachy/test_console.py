@@ -121,3 +121,10 @@ def test_a_terminal_gets_a_coloured_board_and_live_clocks(tmp_path, port):
         ala.sendintr()
         ala.expect(pexpect.EOF, PATIENCE)
     assert ala.exitstatus == 0
+
+
+def test_the_servers_refusals_follow_the_users_locale(tmp_path, port):
+    env = environment(tmp_path) | {"LANGUAGE": "", "LC_ALL": "pl_PL.UTF-8"}
+    asked = "szachy", "--console", "127.0.0.1", "--port", port, "--name", "nikt", "--login"
+    refused = run(*asked, env=env | {"SZACHY_PASSWORD": PASSWORD}, input="")
+    assert "Nieprawidłowa nazwa lub hasło." in refused.stderr
