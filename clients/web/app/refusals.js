@@ -1,37 +1,13 @@
-// The page's own wording of the server's refusals, by code. A code that is not here, or not in the
-// reader's language, is shown in the server's words.
+// The few refusals that the page words itself. The server words the rest in the page's language.
 
 import { t } from "./language.js";
 
-/** @type {Record<string, string>} */
-const POLISH = {
-  "bad-clock": "Nieprawidłowe timeControl gry.",
-  "bad-fen": "To nie jest prawidłowa pozycja w zapisie FEN.",
-  "bad-login": "Nieprawidłowe imię lub hasło, albo sesja wygasła.",
-  "bad-name": "Imię ma od 2 do 32 znaków: litery, cyfry, _ lub -.",
-  "bad-password": "Hasło musi mieć co najmniej 8 znaków.",
-  "bad-signature":
+/** @type {Record<string, string>} by the error's code, or an XMPP error's condition */
+const OWN = {
+  "bad-signature": t(
+    "You sign your moves in this game, and this browser can sign only over HTTPS.",
     "W tej partii podpisujesz ruchy, a ta przeglądarka podpisze je tylko przez HTTPS.",
-  banned: "To konto jest zablokowane.",
-  "game-over": "Partia już się skończyła.",
-  kicked: "Administrator zakończył twoje połączenie.",
-  "name-taken": "To imię jest już zajęte.",
-  "not-your-game": "To nie twoja partia.",
-  "not-your-opponent": "Gość może rozmawiać tylko ze swoimi przeciwnikami.",
-  "not-your-turn": "Teraz typedMove przeciwnika.",
-
-  "player-offline": "Tego gracza teraz tu nie ma.",
-  shutdown: "Serwer kończy pracę.",
-  "too-many-connections": "Zbyt wiele połączeń z tego adresu.",
-  "too-many-games": "Zbyt wiele rozpoczętych partii.",
-  "too-many-invitations": "Zbyt wiele zaproszeń czeka na odpowiedź.",
-  "too-many-registrations": "Zbyt wiele nowych kont z tego adresu. Spróbuj później.",
-  "unknown-game": "Nie ma takiej partii ani zaproszenia.",
-  "unknown-player": "Na tym serwerze nie ma takiego gracza.",
-};
-
-/** @type {Record<string, string>} by the condition of an XMPP stanza error */
-const XMPP = {
+  ),
   conflict: t("Someone in the room already has your name.", "Ktoś w tym pokoju ma już twoje imię."),
   "item-not-found": t("There is nobody at this address.", "Pod tym adresem nikogo nie ma."),
   "service-unavailable": t(
@@ -47,5 +23,7 @@ const XMPP = {
 
 /** @param {import("./server.js").Refusal} refusal */
 export function explain({ code, text }) {
-  return XMPP[code] ?? t(text, POLISH[code] ?? text);
+  // A kick's text is the administrator's own, or else English.
+  if (code === "kicked") return t(text, "Administrator zakończył twoje połączenie.");
+  return Object.hasOwn(OWN, code) ? OWN[code] : text;
 }

@@ -16,6 +16,7 @@ from gateway.state import Gateway
 from proto.errors import Refusal
 from proto.messages.base import Query, kinds
 from proto.messages.public import public_fields, view
+from proto.text.wording import language_of
 
 _PATIENCE = 5.0
 
@@ -26,9 +27,11 @@ def routes(gateway: Gateway) -> list[web.RouteDef]:
             async with asyncio.timeout(_PATIENCE):
                 found = await gateway.bus.ask(shard, _query(kind, request.query))
         except TimeoutError:
-            return error_response(Refusal("unavailable", f"The {shard} service is not answering."))
+            return error_response(
+                request, Refusal("unavailable", f"The {shard} service is not answering.")
+            )
         except Refusal as refusal:
-            return error_response(refusal)
+            return error_response(request, refusal)
         return web.json_response(view(found))
 
     return [
@@ -59,7 +62,11 @@ def _query(kind: type[Any], parameters: Mapping[str, str]) -> Query[Any]:
     return query
 
 
-def error_response(refusal: Refusal) -> web.Response:
+def error_response(request: web.Request, refusal: Refusal) -> web.Response:
+    """In the language that the request names first."""
+    language = language_of(re.split("[,;]", request.headers.get("Accept-Language", ""))[0])
     usual = 404 if refusal.code.startswith("unknown-") else 400
     status = {"unavailable": 503, "internal-error": 500}.get(refusal.code, usual)
-    return web.json_response({"error": refusal.code, "text": refusal.text}, status=status)
+    return web.json_response(
+        {"error": refusal.code, "text": refusal.worded(language)}, status=status
+    )

@@ -54,9 +54,11 @@ async def _serve(
         async with asyncio.timeout(gateway.settings.login_timeout):
             admitted = await attempt(address, await _read_fields(request))
     except TimeoutError:
-        return error_response(Refusal("unavailable", "The accounts service is not answering."))
+        return error_response(
+            request, Refusal("unavailable", "The accounts service is not answering.")
+        )
     except Refusal as refusal:
-        return error_response(refusal)
+        return error_response(request, refusal)
     finally:
         address.connections -= 1
     answer = {"name": admitted.name, "token": admitted.token, "guest": is_guest}

@@ -331,3 +331,9 @@ def test_a_reload_and_kills_cost_no_move_and_repeat_none(visit, server):
         player.sees_move(moves[-1])
         assert (player.moves(), player.position()) == (moves, pieces_after(moves))
         player.forgives_the_network()
+
+
+def test_a_refusal_shows_in_the_pages_language(visit):
+    ala = visit("ala", locale="pl")
+    ala.opens("chess").invites(ala.name)
+    ala.sees("Nie możesz zaprosić siebie.", ".problem")

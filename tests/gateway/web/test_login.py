@@ -81,3 +81,9 @@ def test_an_address_gets_only_so_many_accounts(server):
     assert set(answers[: limits.REGISTRATIONS_PER_HOUR]) == {None}
     assert "too-many-registrations" in answers
     assert post(server, "register", ALA | {"name": "sasiad"}, "127.0.1.3")[0] == 200
+
+
+def test_a_refusal_comes_in_the_first_language_asked_for(server):
+    wrong = {"name": "nikt", "password": "nie-to-haslo"}
+    _, answer = post(server, "login", wrong, "127.0.0.9", **{"Accept-Language": "pl-PL,en;q=0.5"})
+    assert answer == {"error": "bad-login", "text": "Nieprawidłowa nazwa lub hasło."}
