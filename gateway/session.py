@@ -156,6 +156,18 @@ class Session(Connection, ABC, Generic[Item]):
         super().drop()
         self.finish()
 
+    # What a transport may ask.
+
+    @property
+    def is_idle(self) -> bool:
+        """All input so far has been handled, and more would be at once."""
+        return self.is_writable and not (self._holds or self.is_finishing or self.has_input)
+
+    @property
+    def is_committed(self) -> bool:
+        """The shards have committed all that this session has sent them."""
+        return not any(attachment.unacknowledged_bytes for attachment in self._attachments)
+
     # The machinery.
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:

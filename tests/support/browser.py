@@ -80,8 +80,13 @@ class Visitor:
     def says(self, text):
         box = self.page.locator("[aria-label=Message], [aria-label=Wiadomość]")
         box.fill(text)
-        expect(self.page.locator("form:has([aria-label=Message]) button:disabled")).to_have_count(0)
         box.press("Enter")
+
+    def sees_outage(self):
+        self.sees("No connection to the server", ".outage")
+
+    def sees_no_outage(self):
+        expect(self.page.locator(".outage")).to_have_count(0)
 
     def fits_the_screen(self):
         overflow = "document.documentElement.scrollWidth - " + str(self.page.viewport_size["width"])

@@ -31,9 +31,20 @@ export function fill(element, ...children) {
   element.replaceChildren(...shown.map((child) => (child instanceof Node ? child : String(child))));
 }
 
-/** @param {Child} label @param {() => unknown} onclick @param {string} [look] */
-export function button(label, onclick, look) {
-  return h("button", { type: "button", class: look, onclick: () => onclick() }, label);
+/**
+ * While a promise that `act` has returned is pending, the button is busy and ignores presses.
+ * @param {Child} label @param {() => unknown} act @param {string} [look]
+ */
+export function button(label, act, look) {
+  async function onclick() {
+    if (element.ariaBusy) return;
+    const result = act();
+    if (!(result instanceof Promise)) return;
+    element.ariaBusy = "true";
+    await result.finally(() => (element.ariaBusy = null));
+  }
+  const element = h("button", { type: "button", class: look, onclick }, label);
+  return element;
 }
 
 /** @param {string} look @param {() => unknown} submit @param {...Child} children */
@@ -103,14 +114,24 @@ export function table(headings, rows) {
 }
 
 /**
- * Adds to a log, forgets its oldest entries, and follows its end unless the reader has scrolled up.
+ * Changes a log, and follows its end unless the reader has scrolled up.
+ * @param {HTMLElement} log @param {() => void} change
+ */
+export function followingEnd(log, change) {
+  const follows = log.scrollHeight - log.scrollTop - log.clientHeight < 60;
+  change();
+  if (follows) log.scrollTop = log.scrollHeight;
+}
+
+/**
+ * Adds to a log, and forgets its oldest entries.
  * @param {HTMLElement} log @param {Node[]} entries
  */
 export function appendToLog(log, entries, most = 500) {
-  const follows = log.scrollHeight - log.scrollTop - log.clientHeight < 60;
-  log.append(...entries);
-  while (log.childElementCount > most) log.firstElementChild?.remove();
-  if (follows) log.scrollTop = log.scrollHeight;
+  followingEnd(log, () => {
+    log.append(...entries);
+    while (log.childElementCount > most) log.firstElementChild?.remove();
+  });
 }
 
 /** @param {string} name @param {string} text */

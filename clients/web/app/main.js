@@ -4,11 +4,14 @@ import { startClientState } from "../chess/client_state.js";
 import { session } from "../chess/session.js";
 import { account } from "./account.js";
 import { button, fill, h } from "./dom.js";
+import { ignoreDoubleClicks } from "./double_click.js";
 import { games } from "./games.js";
 import { language, t } from "./language.js";
 import { markCurrent, navbar } from "./navbar.js";
-import { notice, notices, toast } from "./popups.js";
+import { hasOutage } from "./outage.js";
+import { notices, toast } from "./popups.js";
 import { explain } from "./refusals.js";
+import { NO_ANSWER } from "./server.js";
 
 /**
  * What a page's `show` gets. In `#/chess/k3f9?a=b` the detail is `k3f9`.
@@ -17,6 +20,8 @@ import { explain } from "./refusals.js";
  * @property {URLSearchParams} parameters
  * @property {AbortSignal} signal aborted when the player leaves the page
  */
+
+const PRELOAD_AFTER = 5000;
 
 const main = h("main", { tabindex: -1 });
 let leaving = new AbortController();
@@ -46,12 +51,7 @@ async function route() {
 /** A browser never asks twice for a module that failed to load. */
 function unreachable() {
   const retry = button(t("Try again", "Spróbuj ponownie"), () => location.reload(), "primary");
-  return h(
-    "div",
-    { class: "card centered" },
-    t("The server is not answering.", "Serwer nie odpowiada."),
-    retry,
-  );
+  return h("div", { class: "card centered" }, NO_ANSWER.text, retry);
 }
 
 /** @param {string} text */
@@ -63,23 +63,13 @@ function decoded(text) {
   }
 }
 
-/** @type {HTMLElement | undefined} */
-let outage;
-
-function endOutage() {
-  outage?.remove();
-  outage = undefined;
+/** Loads the other pages now, so that they open in an outage and match this version after an upgrade. */
+function preloadPages() {
+  if (hasOutage()) return void setTimeout(preloadPages, PRELOAD_AFTER);
+  for (const id of ["home", ...games.map((game) => game.id)])
+    import(`../${id}/page.js`).catch(() => {});
 }
 
-session.on(
-  "lost",
-  () =>
-    (outage ??= notice(
-      t("The connection broke. Reconnecting…", "Połączenie zerwane. Łączę ponownie…"),
-    )),
-);
-session.on("ready", endOutage);
-account.on("change", endOutage);
 account.on("change", route);
 account.on("dismissed", (why) => why.code === "bad-login" || toast(explain(why)));
 session.on("message", ({ kind, text }) => kind === "announcement" && toast(text));
@@ -87,7 +77,9 @@ addEventListener("hashchange", route);
 
 document.documentElement.lang = language;
 fill(document.body, navbar, main, notices);
+ignoreDoubleClicks();
 startClientState();
 session.restart();
 account.renew();
 route();
+setTimeout(preloadPages, PRELOAD_AFTER);

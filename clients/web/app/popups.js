@@ -19,16 +19,13 @@ export function dialog(title, ...content) {
   return element;
 }
 
-/** @param {string} question @param {string} yes @param {() => unknown} act */
-export function confirmFirst(question, yes, act) {
-  const agree = () => {
-    asking.close();
-    act();
-  };
+/** @param {string} question @param {string} yes @returns {Promise<boolean>} */
+export function confirmed(question, yes) {
   const no = button(t("No", "Nie"), () => asking.close());
-  const asking = dialog(
-    question,
-    h("div", { class: "row end" }, no, button(yes, agree, "primary")),
+  const agree = button(yes, () => asking.close("yes"), "primary");
+  const asking = dialog(question, h("div", { class: "row end" }, no, agree));
+  return new Promise((resolve) =>
+    asking.addEventListener("close", () => resolve(asking.returnValue === "yes")),
   );
 }
 

@@ -5,8 +5,8 @@ import { t } from "../app/language.js";
 import { readStored, store } from "../app/storage.js";
 import { markUnread, unread } from "../app/unread.js";
 import { child, escaped, xml } from "../app/xml.js";
-import { addressOf, Conversation, ROOMS, split, timeOf } from "./conversation.js";
-import { XmppStream } from "./xmpp_stream.js";
+import { addressOf, Conversation, isSameLine, ROOMS, split, timeOf } from "./conversation.js";
+import { newId, XmppStream } from "./xmpp_stream.js";
 
 const ROSTER = "jabber:iq:roster";
 const ARCHIVE = "urn:xmpp:mam:2";
@@ -20,8 +20,7 @@ export class ChatClient extends Emitter {
   /** @type {Map<string, Element[]>} what each archive query has found so far */ #found = new Map();
   #queries = 0;
   stream = new XmppStream({
-    ready: () => this.#onReady(),
-    lost: () => this.emit("change"),
+    bound: () => this.#restore(),
 
     stanza: (stanza) => {
       if (stanza.localName === "message") this.#onMessage(stanza);
@@ -57,16 +56,20 @@ export class ChatClient extends Emitter {
   }
 
   /** @param {Conversation} conversation @param {string} text */
-  say(conversation, text) {
-    const type = conversation.isRoom ? "groupchat" : "chat";
+  async say(conversation, text) {
+    const [id, type] = [newId(), conversation.isRoom ? "groupchat" : "chat"];
     const subject = conversation.isRoom && text.match(/^\/(?:topic|temat) (.+)/)?.[1];
-    this.stream.send(
+    const content = xml(subject ? "subject" : "body", {}, escaped(subject || text));
+    /** @type {import("./conversation.js").ChatLine} */
+    const line = { from: this.name, text, at: new Date(), isOwn: true, id, outcome: "pending" };
+    if (!subject) conversation.add(line);
+    this.emit("change");
+    line.outcome = await this.stream.act(
+      text,
       "message",
-      { to: conversation.address, type },
-      xml(subject ? "subject" : "body", {}, escaped(subject || text)),
+      { to: conversation.address, type, id },
+      content,
     );
-    if (!conversation.isRoom)
-      conversation.add({ from: this.name, text, at: new Date(), isOwn: true });
     this.emit("change");
   }
 
@@ -74,33 +77,45 @@ export class ChatClient extends Emitter {
    * Asks to see a person's presence, and lets them see the player's if they have asked.
    * @param {Conversation} person
    */
-  addContact(person) {
-    if (person.wantsPresence)
-      this.stream.send("presence", { to: person.address, type: "subscribed" });
-    this.stream.send("presence", { to: person.address, type: "subscribe" });
-    person.wantsPresence = false;
+  async addContact(person) {
+    const label = t(`Adding ${person.name} to contacts`, `Dodanie do kontaktów: ${person.name}`);
+    const types = person.wantsPresence ? ["subscribed", "subscribe"] : ["subscribe"];
+    const sent = types.map((type) =>
+      this.stream.act(label, "presence", { to: person.address, type }),
+    );
+    if ((await Promise.all(sent))[0] === "done") person.wantsPresence = false;
     this.emit("change");
   }
 
   /**
    * Leaves a room, drops a contact or refuses a request.
-   * @param {Conversation} conversation
+   * @param {Conversation} conversation @returns {Promise<boolean>} whether it is done
    */
-  leave(conversation) {
-    const to = conversation.address;
-    if (conversation.isRoom)
-      this.stream.send("presence", { to: `${to}/${this.name}`, type: "unavailable" });
-    else if (conversation.isKept)
-      this.stream.ask(
-        "set",
-        xml("query", { xmlns: ROSTER }, xml("item", { jid: to, subscription: "remove" })),
-      );
-    else this.stream.send("presence", { to, type: "unsubscribed" });
+  async leave(conversation) {
+    const { address: to, name, isRoom, isKept } = conversation;
+    const label = isRoom
+      ? t(`Leaving #${name}`, `Wyjście z #${name}`)
+      : t(`Removing ${name}`, `Usunięcie: ${name}`);
+    const removal = xml(
+      "query",
+      { xmlns: ROSTER },
+      xml("item", { jid: to, subscription: "remove" }),
+    );
+    const presence = isRoom
+      ? { to: `${to}/${this.name}`, type: "unavailable" }
+      : { to, type: "unsubscribed" };
+    const outcome = await (isKept && !isRoom
+      ? this.stream.act(label, "iq", { type: "set" }, removal)
+      : this.stream.act(label, "presence", presence));
+    if (outcome !== "done") return false;
     this.conversations.delete(to);
     this.#rememberRooms();
+    this.emit("change");
+    return true;
   }
 
-  async #onReady() {
+  /** Brings a new session to where the last one was. */
+  async #restore() {
     const rooms = [...this.conversations.values()].filter(({ isRoom, isKept }) => isRoom && isKept);
     for (const conversation of this.conversations.values()) {
       conversation.present.clear();
@@ -108,8 +123,10 @@ export class ChatClient extends Emitter {
     }
     this.stream.ask("set", xml("enable", { xmlns: CARBONS }));
     this.#onRoster(await this.stream.ask("get", xml("query", { xmlns: ROSTER })));
-    this.stream.send("presence");
+    if (!this.stream.isBound) return;
+    this.stream.post("presence");
     for (const room of rooms) this.#join(room);
+    this.stream.connection.markReady();
     this.read(this.reading);
     for (const sender of unread) this.with(addressOf(sender));
     const listed = await this.stream.ask(
@@ -126,14 +143,10 @@ export class ChatClient extends Emitter {
   /** @param {Conversation} room */
   #join(room) {
     room.isKept = true;
-    room.lines = []; // the room repeats them
+    room.lines = room.undelivered; // the room repeats the rest
+
     this.#rememberRooms();
-    if (this.stream.isReady)
-      this.stream.send(
-        "presence",
-        { to: `${room.address}/${this.name}` },
-        xml("x", { xmlns: MUC }),
-      );
+    this.stream.post("presence", { to: `${room.address}/${this.name}` }, xml("x", { xmlns: MUC }));
   }
 
   #rememberRooms() {
@@ -176,15 +189,18 @@ export class ChatClient extends Emitter {
 
   /** @param {Conversation} person */
   async #fetchHistory(person) {
-    if (!this.stream.isReady) return;
+    if (!this.stream.connection.isReady) return;
     person.hasHistory = true;
     const earlier = new Set(person.lines);
+    for (const line of person.undelivered) earlier.delete(line);
     const archived = (await this.#search(person.address)).flatMap(
       (forwarded) => this.#unwrap(forwarded)?.line ?? [],
     );
     const isMissing = (/** @type {import("./conversation.js").ChatLine} */ line) =>
       !earlier.has(line) &&
-      (line.isOwn || !archived.some(({ from, text }) => from === line.from && text === line.text));
+      !archived.some((copy) =>
+        line.isOwn ? isSameLine(line, copy) : copy.from === line.from && copy.text === line.text,
+      );
     if (archived.length) person.lines = [...archived, ...person.lines.filter(isMissing)];
     this.emit("change");
   }
@@ -202,7 +218,11 @@ export class ChatClient extends Emitter {
     const [[from], [to]] = [split(message.getAttribute("from")), split(message.getAttribute("to"))];
     const isOwn = from === this.address;
     const conversation = this.with(isOwn ? to : from);
-    return { conversation, line: { from: isOwn ? this.name : conversation.name, text, at, isOwn } };
+    const id = message.getAttribute("id");
+    return {
+      conversation,
+      line: { from: isOwn ? this.name : conversation.name, text, at, isOwn, id },
+    };
   }
 
   /** @param {Element} message */
@@ -234,7 +254,8 @@ export class ChatClient extends Emitter {
     if (!room?.isRoom) return;
     const text = child(message, "body")?.textContent;
     if (!text) return void (room.subject = child(message, "subject")?.textContent ?? room.subject);
-    room.add({ from, text, at: timeOf(message), isOwn: from === this.name });
+    const id = message.getAttribute("id");
+    room.add({ from, text, at: timeOf(message), isOwn: from === this.name, id });
     if (!child(message, "delay")) markUnread(room.key, room !== this.reading);
   }
 
@@ -278,7 +299,7 @@ export class ChatClient extends Emitter {
    */
   #onRequest(person) {
     if (person.isKept)
-      return this.stream.send("presence", { to: person.address, type: "subscribed" });
+      return this.stream.post("presence", { to: person.address, type: "subscribed" });
     person.wantsPresence = true;
     markUnread(person.key, person !== this.reading);
   }

@@ -7,7 +7,15 @@ import { child } from "../app/xml.js";
 export const ROOMS = `rooms.${server.domain}`;
 const MOST_LINES = 500;
 
-/** @typedef {{ from: string, text: string, at: Date, isOwn: boolean }} ChatLine `from` is empty in a note of the page's own */
+/**
+ * @typedef {object} ChatLine
+ * @property {string} from empty in a note of the page's own
+ * @property {string} text
+ * @property {Date} at
+ * @property {boolean} isOwn
+ * @property {string | null} [id] of its stanza
+ * @property {"pending" | import("../app/connection.js").Outcome} [outcome] of one sent from this page
+ */
 
 /**
  * `Ola@localhost/phone` is `ola@localhost` and `phone`.
@@ -31,6 +39,11 @@ export function addressOf(typed, domain = server.domain) {
 export function timeOf(stanza) {
   const stamp = new Date(child(stanza, "delay")?.getAttribute("stamp") ?? NaN);
   return isNaN(+stamp) ? new Date() : stamp;
+}
+
+/** @param {ChatLine} own @param {ChatLine} copy */
+export function isSameLine(own, copy) {
+  return Boolean(own.outcome) && copy.isOwn && own.id === copy.id;
 }
 
 export class Conversation {
@@ -59,9 +72,18 @@ export class Conversation {
     return shows.some((show) => !show || show === "chat") ? "online" : "away";
   }
 
-  /** @param {ChatLine} line */
+  /**
+   * The server's copy of the player's own line replaces the page's.
+   * @param {ChatLine} line
+   */
   add(line) {
-    this.lines = [...this.lines, line].slice(-MOST_LINES);
+    const others = this.lines.filter((each) => !isSameLine(each, line));
+    this.lines = [...others, line].slice(-MOST_LINES);
+  }
+
+  /** The player's lines that the server may not have, which its history must not wipe out. */
+  get undelivered() {
+    return this.lines.filter(({ outcome }) => outcome && outcome !== "done");
   }
 
   /** @param {string} text */

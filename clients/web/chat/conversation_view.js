@@ -1,8 +1,9 @@
 // One conversation on the screen.
 
-import { appendToLog, button, fill, form, h, hint } from "../app/dom.js";
+import { button, fill, followingEnd, form, h, hint } from "../app/dom.js";
 import { icon } from "../app/icons.js";
 import { t, when } from "../app/language.js";
+import { markOutcome } from "../app/outage.js";
 import { server } from "../app/server.js";
 import { openInvitation } from "../chess/invite_dialog.js";
 
@@ -23,6 +24,7 @@ export function conversationView(client, conversation, signal) {
   const [about, actions] = [h("div"), h("div", { class: "row wrap end" })];
   const text = h("input", {
     "aria-label": t("Message", "Wiadomość"),
+    placeholder: t("Say something", "Napisz coś"),
     autofocus: true,
     autocomplete: "off",
     maxlength: 4000,
@@ -32,13 +34,28 @@ export function conversationView(client, conversation, signal) {
     { class: "primary square", "aria-label": t("Send", "Wyślij") },
     icon("send"),
   );
-  /** @type {ChatLine | undefined} */
-  let last;
+  /** @type {Map<ChatLine, { element: HTMLElement, outcome?: string }>} */
+  const bubbles = new Map();
   let drawn = "";
 
-  function leave() {
-    client.leave(conversation);
-    location.hash = "#/chat";
+  async function leave() {
+    if ((await client.leave(conversation)) && !signal.aborted) location.hash = "#/chat";
+  }
+
+  /** Touches only the lines that have changed, so that a screen reader says each once. */
+  function drawLines() {
+    const current = new Set(conversation.lines);
+    for (const [line, { element, outcome }] of bubbles) {
+      if (current.has(line) && line.outcome === outcome) continue;
+      element.remove();
+      bubbles.delete(line);
+    }
+    conversation.lines.forEach((line, index) => {
+      if (bubbles.has(line)) return;
+      const element = markOutcome(bubble(line, isRoom), line.outcome ?? "done");
+      bubbles.set(line, { element, outcome: line.outcome });
+      log.insertBefore(element, log.children[index] ?? null);
+    });
   }
 
   function buttons() {
@@ -60,24 +77,13 @@ export function conversationView(client, conversation, signal) {
   }
 
   function draw() {
-    const { lines, subject, present, isKept, wantsPresence } = conversation;
-    let known = last ? lines.lastIndexOf(last) + 1 : 0;
-    if (known > log.childElementCount) known = 0; // the archive has put older lines in front
-    if (!known) fill(log);
-    appendToLog(
-      log,
-      lines.slice(known).map((line) => bubble(line, isRoom)),
-    );
-    last = lines.at(-1);
+    const { subject, present, isKept, wantsPresence } = conversation;
+    followingEnd(log, drawLines);
     const here = isRoom
       ? `${t("Here", "Obecni")}: ${[...present.keys()].sort().join(", ")}`
       : conversation.address;
     fill(about, Boolean(subject) && h("p", {}, subject), hint(here));
     if (drawn !== (drawn = `${isKept} ${wantsPresence}`)) fill(actions, buttons());
-    submit.disabled = !client.stream.isReady;
-    text.placeholder = submit.disabled
-      ? t("Connecting…", "Łączę…")
-      : t("Say something", "Napisz coś");
   }
 
   function send() {

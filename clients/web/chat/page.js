@@ -3,7 +3,8 @@ import { fill, form, h, hint, plainInput } from "../app/dom.js";
 import { icon } from "../app/icons.js";
 import { t } from "../app/language.js";
 import { loginForm, loginPage } from "../app/login_form.js";
-import { liveQuery, server } from "../app/server.js";
+import { liveQuery } from "../app/polling.js";
+import { server } from "../app/server.js";
 import { unread } from "../app/unread.js";
 import { ChatClient } from "./chat_client.js";
 import { addressOf, ROOMS } from "./conversation.js";
@@ -145,6 +146,6 @@ function entry({ address, name, key, isRoom, presence }, isCurrent) {
 }
 
 account.on("change", () => {
-  sharedClient?.stream.close();
+  sharedClient?.stream.connection.close();
   sharedClient = null;
 });

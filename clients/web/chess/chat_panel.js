@@ -1,9 +1,10 @@
 // The chat beside the board: with the opponent, or with any Jabber address on the server.
 
 import { account, shortName } from "../app/account.js";
-import { appendToLog, card, fill, form, h, plainInput } from "../app/dom.js";
+import { appendToLog, card, fill, followingEnd, form, h, plainInput } from "../app/dom.js";
 import { icon } from "../app/icons.js";
 import { t } from "../app/language.js";
+import { markOutcome } from "../app/outage.js";
 import { explain } from "../app/refusals.js";
 import { markUnread } from "../app/unread.js";
 import { clientState, isMe, toastMessage } from "./client_state.js";
@@ -43,13 +44,17 @@ export function chatPanel(opponent, signal) {
     return h("div", { class: isOwn ? "bubble own" : "bubble" }, name, h("p", {}, chatMessage.text));
   }
 
-  function send() {
-    if (!text.value.trim() || !session.isReady) return;
+  async function send() {
+    if (!text.value.trim()) return;
     const chatMessage = { from: account.user?.name ?? "", to: to.value.trim(), text: text.value };
-    session.send("message", { to: chatMessage.to }, chatMessage.text);
-    clientState.addMessage(chatMessage);
+    const own = markOutcome(bubble(chatMessage), "pending");
+    appendToLog(log, [own]);
     text.value = "";
     fill(problem);
+    const outcome = await session.say(chatMessage.to, chatMessage.text);
+    if (outcome !== "done") return followingEnd(log, () => markOutcome(own, outcome));
+    own.remove();
+    if (isMe(chatMessage.from)) clientState.addMessage(chatMessage);
   }
 
   fill(log, clientState.messages.map(bubble));

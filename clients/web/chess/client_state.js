@@ -49,17 +49,17 @@ export const pageOf = (id) => `#/chess/${encodeURIComponent(id)}`;
 /** @param {Attributes} invitation */
 export function invitationButtons({ game, from, to }, size = "small") {
   if (isMe(from))
-    return [button(t("Withdraw", "Wycofaj"), () => session.send("cancel", { game }), size)];
+    return [button(t("Withdraw", "Wycofaj"), () => session.act("cancel", { game }), size)];
   return [
     button(t("Accept", "Przyjmij"), () => accept(game), `primary ${size}`),
-    Boolean(to) && button(t("Decline", "Odrzuć"), () => session.send("decline", { game }), size),
+    Boolean(to) && button(t("Decline", "Odrzuć"), () => session.act("decline", { game }), size),
   ];
 }
 
 /** @param {string} game */
 export function accept(game) {
-  session.send("accept", { game });
-  location.hash = pageOf(game);
+  if (!session.isDown) location.hash = pageOf(game);
+  return session.act("accept", { game });
 }
 
 /** @param {Attributes} invitation */
@@ -131,13 +131,17 @@ function onMessage(message) {
   else if (kind === "move" && playing) playing.fen = attributes.fen;
   else if (kind === "end") clientState.games.delete(attributes.game);
   else if (kind === "message") return onChatMessage(attributes, text);
-  else if (
-    kind === "error" &&
-    !["watch", "move", "message", undefined].includes(attributes.request)
-  )
-    return toast(explain(message));
+  else if (kind === "error" && !isShownElsewhere(message)) return toast(explain(message));
   else return;
   changed();
+}
+
+/** @param {import("./session.js").Message} error */
+function isShownElsewhere({ code, attributes: { request, game } }) {
+  const isRepeat = ["wrong-ply", "not-your-turn"].includes(code);
+  if (request === "move") return isRepeat || location.hash === pageOf(game);
+  if (request === "message") return Boolean(document.querySelector(".chat-panel"));
+  return !request || request === "watch";
 }
 
 function changed() {
@@ -154,7 +158,7 @@ function clearGames() {
 
 export function startClientState() {
   session.on("message", onMessage);
-  session.on("ready", clearGames); // the server now repeats all that is still open
+  session.on("login", clearGames);
   account.on("change", () => {
     clearGames();
     clientState.messages = [];

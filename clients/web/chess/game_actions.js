@@ -4,7 +4,7 @@ import { shortName } from "../app/account.js";
 import { button, download, h } from "../app/dom.js";
 import { icon } from "../app/icons.js";
 import { t } from "../app/language.js";
-import { confirmFirst, menu, toast } from "../app/popups.js";
+import { confirmed, menu, toast } from "../app/popups.js";
 import { explain } from "../app/refusals.js";
 import { isMe } from "./client_state.js";
 import { openInvitation } from "./invite_dialog.js";
@@ -57,16 +57,18 @@ export function gameStatus(match) {
     ];
   }
   if (!side) return [h("p", { class: "hint" }, t("You are watching.", "Oglądasz partię."))];
-  const send = (/** @type {string} */ request) => () => session.send(request, { game: match.id });
+  const game = match.id;
   const isOffered = Boolean(attributes.draw) && !isMe(attributes.draw);
   const draw = button(
     drawLabel(attributes, isOffered),
-    send("draw"),
+    () => session.act("draw", { game }),
     isOffered ? "primary small" : "small",
   );
   draw.disabled = isMe(attributes.draw) && !attributes.claim;
   const yes = t("Resign", "Poddaj się");
-  const resign = () => confirmFirst(t("Resign this game?", "Poddać partię?"), yes, send("resign"));
+  const resign = async () =>
+    (await confirmed(t("Resign this game?", "Poddać partię?"), yes)) &&
+    session.act("resign", { game });
   return [
     isOffered &&
       h("p", { class: "offer" }, t("Your opponent offers a draw.", "Przeciwnik proponuje remis.")),

@@ -43,7 +43,7 @@ export class History {
     );
     const steps = h(
       "div",
-      { class: "steps" },
+      { class: "steps", "data-repeats": true },
       iconButton("first", t("Start", "Początek"), () => this.look(0)),
       iconButton("back", t("Previous move", "Poprzedni typedMove"), () => this.step(-1)),
       iconButton("forward", t("Next move", "Następny typedMove"), () => this.step(1)),

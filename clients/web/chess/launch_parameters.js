@@ -26,7 +26,7 @@ export function applyLaunchParameters(parameters) {
   const proceed = async () => {
     admitted.abort();
     if (!to) return;
-    await session.ask("about"); // lets the earlier invitations, which follow a login, pass first
+
     const problem = await invite({ to, color, clock });
     if (problem) toast(problem);
   };

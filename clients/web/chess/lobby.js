@@ -4,8 +4,8 @@ import { account, shortName } from "../app/account.js";
 import { button, card, fill, h, hint, table } from "../app/dom.js";
 import { icon } from "../app/icons.js";
 import { t, when } from "../app/language.js";
+import { liveQuery, poll } from "../app/polling.js";
 import { toast } from "../app/popups.js";
-import { liveQuery, query } from "../app/server.js";
 import { chatPanel } from "./chat_panel.js";
 import { clientState, invitationButtons, isMe, isMyTurn, pageOf } from "./client_state.js";
 import { invite, openInvitation } from "./invite_dialog.js";
@@ -80,7 +80,7 @@ export function lobby(signal) {
       ),
     ),
   );
-  const main = h("div", { class: "stack" }, welcome, own, liveGames(signal), pastGames());
+  const main = h("div", { class: "stack" }, welcome, own, liveGames(signal), pastGames(signal));
   const aside = h(
     "div",
     { class: "stack" },
@@ -158,8 +158,9 @@ function players(signal) {
   return card(t("Who is here", "Kto tu jest"), "", box);
 }
 
-function pastGames() {
-  const box = h("div", { class: "stack" });
+/** @param {AbortSignal} signal */
+function pastGames(signal) {
+  const [holder, box] = [h("div"), h("div", { class: "stack" })];
   /** @type {Attributes[]} */
   const finished = [];
   const row = (/** @type {Attributes} */ game) => [
@@ -169,9 +170,18 @@ function pastGames() {
   ];
 
   /** @param {Record<string, string>} page */
-  async function load(page) {
-    const { answer } = await query("chess/games", { player: account.user?.name ?? "", ...page });
-    if (!answer) return;
+  function load(page) {
+    const parameters = { player: account.user?.name ?? "", ...page };
+    /** @param {import("../app/server.js").Reply} reply */
+    function onReply({ answer }) {
+      if (answer) draw(answer);
+      return Boolean(answer);
+    }
+    fill(holder, poll(signal, "chess/games", parameters, box, onReply));
+  }
+
+  /** @param {{ games: Attributes[], next: string }} answer */
+  function draw(answer) {
     finished.push(...answer.games.filter((/** @type {Attributes} */ game) => game.result));
     const headings = [t("Players", "Gracze"), t("Started", "Początek"), t("Result", "Wynik")];
     const older = button(
@@ -192,5 +202,5 @@ function pastGames() {
     );
   }
   load({});
-  return card(t("Past games", "Rozegrane partie"), "", box);
+  return card(t("Past games", "Rozegrane partie"), "", holder);
 }

@@ -2,6 +2,7 @@
 
 import { Emitter } from "../app/emitter.js";
 import { isMe } from "./client_state.js";
+import { Clock } from "./clock.js";
 import { START, turnOf } from "./position.js";
 import { session } from "./session.js";
 import { isChangedKey, sign, verify } from "./signing.js";
@@ -30,7 +31,7 @@ export class Match extends Emitter {
   /** @type {string[]} in UCI; empty unless it is the player's turn */ legal = [];
   /** @type {import("./signing.js").Signed | null} a move that the server has not confirmed yet */ sent =
     null;
-  #heardAt = 0;
+  clock = new Clock();
   /** @type {Map<string, import("./signing.js").Signature>} by ply and move */ #signed = new Map();
 
   /** @param {string} id */
@@ -60,12 +61,6 @@ export class Match extends Emitter {
     return count ? this.plies[count - 1]?.fen : (this.attributes.start ?? START);
   }
 
-  /** @param {Color} color */
-  millisecondsLeft(color) {
-    const spent = this.attributes.running === color ? performance.now() - this.#heardAt : 0;
-    return Math.max(0, Number(this.attributes[`${color}-ms`]) - spent);
-  }
-
   /**
    * Signs a lifted piece's moves, so that one leaves the moment it lands.
    * @param {string} square
@@ -83,7 +78,7 @@ export class Match extends Emitter {
     if (!this.isMyTurn || this.sent) return;
     this.sent = this.#next(uci);
     this.legal = [];
-    this.#send();
+    this.#send(this.sent);
     this.emit("change");
   }
 
@@ -105,26 +100,24 @@ export class Match extends Emitter {
     return { game: this.id, ply: this.plies.length + 1, fen: this.attributes.fen, uci };
   }
 
-  /** The ply number makes it safe to send again: the server never plays a move twice. */
-  async #send() {
-    if (!this.sent) return;
-    const { game, ply, uci } = this.sent;
-    const signature = this.#signed.get(`${ply} ${uci}`) ?? (await sign(this.sent));
-    session.send("move", { game, ply, ...signature }, uci);
+  /** @param {import("./signing.js").Signed} move */
+  async #send(move) {
+    const { game, ply, uci } = move;
+    const signature = this.#signed.get(`${ply} ${uci}`) ?? (await sign(move));
+    session.act("move", { game, ply, ...signature }, uci);
   }
 
   /** @param {Record<string, string>} game @param {string} moves */
   #begin(game, moves) {
     this.plies = (moves.match(/\S+/g) ?? []).map((move, index) => this.plies[index] ?? { move });
     this.#update(game);
-    this.#send();
     this.#fetchHistory();
   }
 
   /** @param {Record<string, string>} move @param {string} text */
   #advance(move, text) {
     if (+move.ply <= this.plies.length) return;
-    if (+move.ply > this.plies.length + 1) return session.send("watch", { game: this.id });
+    if (+move.ply > this.plies.length + 1) return session.watch(this.id);
     const before = this.attributes.fen;
     this.plies.push({ move: text });
     this.#update(move);
@@ -134,11 +127,13 @@ export class Match extends Emitter {
 
   /** @param {Record<string, string>} news */
   #update(news) {
+    const before = this.attributes.fen;
     for (const name of OF_A_POSITION) delete this.attributes[name];
     Object.assign(this.attributes, news);
-    this.#heardAt = performance.now();
+    this.clock.set(this.attributes, this.plies.length);
     if (!this.isMyTurn || this.sent?.ply !== this.plies.length + 1) this.sent = null;
-    this.#fetchLegal();
+    const isSameTurn = before === this.attributes.fen && this.isMyTurn;
+    if (!isSameTurn || !this.legal.length) this.#fetchLegal();
   }
 
   /** @param {Message} error */

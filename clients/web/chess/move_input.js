@@ -59,7 +59,7 @@ export function moveForm(match, play, signal) {
 
   async function submit() {
     const uci = valid ?? (await validate(0));
-    if (!uci) return;
+    if (!uci || match.sent) return;
     input.value = "";
     play(uci);
     validate(0);

@@ -4,6 +4,7 @@ import { t } from "../app/language.js";
 import { loginForm, loginPage } from "../app/login_form.js";
 import { explain } from "../app/refusals.js";
 import { isMe } from "./client_state.js";
+import { PROBE_EVERY } from "./clock.js";
 import { gameView } from "./game_view.js";
 import { invitationCard, noGameCard } from "./invitation_view.js";
 import { applyLaunchParameters } from "./launch_parameters.js";
@@ -58,9 +59,27 @@ function gamePage(id, signal) {
       fill(page, noGameCard(explain(message)));
   }
 
-  const watch = () => session.send("watch", { game: id });
+  const watch = () => session.watch(id);
   session.on("message", onMessage, signal);
   session.on("ready", watch, signal);
+  session.on("interrupted", () => match.clock.stop(), signal);
   watch();
+  keepClockInStep(match, signal);
   return page;
+}
+
+/**
+ * Checks that the chess service is running, and takes its times again after any break.
+ * @param {Match} match @param {AbortSignal} signal
+ */
+async function keepClockInStep(match, signal) {
+  while (!signal.aborted) {
+    const askedAt = performance.now();
+    if (match.attributes.running && (await session.ask("about")).kind === "about") {
+      const wasLate = performance.now() - askedAt > PROBE_EVERY / 2;
+      if (wasLate || match.clock.isStopped) session.watch(match.id);
+      else match.clock.confirm();
+    }
+    await new Promise((resolve) => setTimeout(resolve, PROBE_EVERY));
+  }
 }

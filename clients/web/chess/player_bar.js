@@ -53,12 +53,17 @@ export class PlayerBar {
 
   tick() {
     if (this.#clock.hidden) return;
-    const left = this.match.millisecondsLeft(this.#color);
+    const left = this.match.clock.millisecondsLeft(this.#color);
     const seconds = left < LOW_TIME ? Math.floor(left / 1000) : Math.ceil(left / 1000);
     const tenths = left < LOW_TIME ? `.${Math.floor(left / 100) % 10}` : "";
     const text = `${Math.floor(seconds / 60)}:${`${seconds % 60}`.padStart(2, "0")}${tenths}`;
     if (text !== this.#clock.textContent) fill(this.#clock, text);
-    this.#clock.classList.toggle("running", this.match.attributes.running === this.#color);
+    const { isStopped } = this.match.clock;
+    this.#clock.classList.toggle(
+      "running",
+      !isStopped && this.match.attributes.running === this.#color,
+    );
+    this.#clock.classList.toggle("stale", isStopped);
     this.#clock.classList.toggle("hurry", left < LOW_TIME);
   }
 }

@@ -13,13 +13,7 @@ import { session } from "./session.js";
 
 /** @param {Attributes} game which has ended @param {Color} side the player's in it */
 export function rematchButton(game, side) {
-  async function press() {
-    element.disabled = true;
-    await rematch(game, side);
-    element.disabled = false;
-  }
-  const element = button(t("Rematch", "Rewanż"), press, "primary");
-  return element;
+  return button(t("Rematch", "Rewanż"), () => rematch(game, side), "primary");
 }
 
 /** @param {Attributes} game @param {Color} side */
@@ -31,7 +25,7 @@ async function rematch(game, side) {
   // Both players hear of crossing invitations in the same order. So only the one who was second
   // finds two here, and gives way.
   const [own, theirs] = [offerBy(side, game), offerBy(opposite(side), game)];
-  if (own && theirs) session.send("cancel", { game: own });
+  if (own && theirs) session.act("cancel", { game: own });
   if (theirs) accept(theirs);
   else if (own) location.hash = pageOf(own);
 }

@@ -2,9 +2,11 @@
 // find the player anywhere.
 
 import { account } from "../app/account.js";
+import { Connection, textOf } from "../app/connection.js";
 import { Emitter } from "../app/emitter.js";
-import { language } from "../app/language.js";
-import { Line, NO_ANSWER, server } from "../app/server.js";
+import { language, t } from "../app/language.js";
+import { FAILURES } from "../app/outage.js";
+import { server } from "../app/server.js";
 import { readStored } from "../app/storage.js";
 import { attributesOf, escaped, parse, xml } from "../app/xml.js";
 
@@ -18,76 +20,128 @@ import { attributesOf, escaped, parse, xml } from "../app/xml.js";
  * @property {Record<string, string>[]} children their attributes
  */
 /** @typedef {import("../app/xml.js").Attributes} Attributes */
+/** @typedef {import("../app/connection.js").Outcome} Outcome */
 
-/** @type {Message} */
-const OFFLINE = { kind: "error", attributes: {}, children: [], ...NO_ANSWER };
+/** What a notice calls each action, should it fail. */
+const ACTIONS = {
+  accept: t("Accepting the invitation", "Przyjęcie zaproszenia"),
+  decline: t("Declining the invitation", "Odrzucenie zaproszenia"),
+  cancel: t("Withdrawing the invitation", "Wycofanie zaproszenia"),
+  move: t("Your move", "Twój ruch"),
+  draw: t("Draw", "Remis"),
+  resign: t("Resigning", "Poddanie partii"),
+};
 
-/** @extends {Emitter<{ ready: void, lost: void, message: Message }>} */
+/**
+ * After `login` the server repeats all that is still open. `ready` follows that, and the end of
+ * each outage; `interrupted` is the start of one.
+ * @extends {Emitter<{ login: void, ready: void, interrupted: void, message: Message }>}
+ */
 class ChessSession extends Emitter {
-  isReady = false;
   /** Whether this is the browser of whoever runs `szachy --run-server`. */
   isHost = false;
-  /** @type {{ request: string, resolve(message: Message): void }[]} */ #asked = [];
-  #line = new Line("chess", { received: (text) => this.#receive(text), lost: () => this.#lose() });
+  /** @type {Set<{ request: string, resolve(message: Message): void }>} oldest first */ #asked =
+    new Set();
+  /** @type {Map<string, Promise<Outcome>>} the actions on their way, by their XML */ #acting =
+    new Map();
+  /** @type {Connection} */
+  #connection = new Connection("chess", {
+    received: (bytes) => this.#receive(messageOf(parse(textOf(bytes)))),
+    changed: () => this.emit(this.isReady ? "ready" : "interrupted"),
+  });
+
+  get isReady() {
+    return this.#connection.isReady && this.#connection.status === "fine";
+  }
+
+  get isDown() {
+    return this.#connection.status === "down";
+  }
 
   /** Connects anew as the current user, or only disconnects if there is none. */
   restart() {
-    this.#line.close();
-    this.#abandon();
+    this.#connection.close();
     this.isHost = false;
-    if (account.user && "chess" in server.ports) this.#line.open();
-  }
-
-  /** @param {string} request @param {Attributes} [attributes] */
-  send(request, attributes, text = "") {
-    if (this.isReady) this.#line.send(xml(request, attributes, escaped(text)));
+    if (account.user && "chess" in server.ports) this.#connection.open();
   }
 
   /**
-   * For requests that are answered by a message of their own name, or by an error.
-   * @param {string} request @param {Attributes} [attributes] @returns {Promise<Message>}
+   * Asked for again while it is on its way, an action is still sent once.
+   * @param {keyof typeof ACTIONS} request @param {Attributes} attributes
    */
-  async ask(request, attributes, text = "") {
-    if (!this.isReady) return OFFLINE;
-    this.send(request, attributes, text);
-    return new Promise((resolve) => this.#asked.push({ request, resolve }));
+  act(request, attributes, text = "") {
+    const element = xml(request, attributes, escaped(text));
+    // A move carries its ply, by which the server refuses a repeat.
+    const options = { label: ACTIONS[request], isRepeatable: request === "move" };
+    const outcome =
+      this.#acting.get(element) ??
+      this.#connection.send(element, options).finally(() => this.#acting.delete(element));
+    this.#acting.set(element, outcome);
+    return outcome;
   }
 
-  /** @param {string} text */
-  #receive(text) {
-    const message = messageOf(parse(text));
+  /** @param {string} to @param {string} text */
+  say(to, text) {
+    return this.#connection.send(xml("message", { to }, escaped(text)), { label: text });
+  }
+
+  /**
+   * It lasts for one session, so ask again at each `ready`.
+   * @param {string} game
+   */
+  watch(game) {
+    if (this.#connection.isReady) this.#connection.post(xml("watch", { game }));
+  }
+
+  /**
+   * For requests that are answered by a message of their own name, or by an error. A failure to
+   * send is an error too, which the caller shows.
+   * @param {string} request @param {Attributes} [attributes] @returns {Promise<Message>}
+   */
+  ask(request, attributes, text = "") {
+    return new Promise((resolve) => {
+      const asked = { request, resolve };
+      this.#asked.add(asked);
+      this.#connection.send(xml(request, attributes, escaped(text))).then((outcome) => {
+        if (outcome === "done" || !this.#asked.delete(asked)) return;
+        resolve({
+          kind: "error",
+          code: outcome,
+          text: FAILURES[outcome],
+          attributes: {},
+          children: [],
+        });
+      });
+    });
+  }
+
+  /** @param {Message} message */
+  #receive(message) {
     const { kind, attributes } = message;
     if (account.heed(message)) return;
     if (kind === "welcome") return this.#logIn();
-    if (kind === "ok") return this.#admit(attributes);
+    if (kind === "ok") return this.#onLoggedIn(attributes);
+    if (!this.#connection.isReady)
+      return kind === "about" ? this.#connection.markReady() : this.emit("message", message);
     const isNews = kind === "invite" && attributes.from !== account.user?.name;
     const answered = kind === "error" ? attributes.request : !isNews && kind;
-    const index = this.#asked.findIndex(({ request }) => request === answered);
-    if (index >= 0) this.#asked.splice(index, 1)[0].resolve(message);
-    if (index < 0 || kind !== "error") this.emit("message", message);
+    const asked = [...this.#asked].find(({ request }) => request === answered);
+    if (asked && this.#asked.delete(asked)) asked.resolve(message);
+    if (!asked || kind !== "error") this.emit("message", message);
   }
 
   #logIn() {
     const [token, host] = [account.user?.token, readStored("host")?.secret];
-    this.#line.send(xml("login", { token, host, lang: language }));
+    this.#connection.post(xml("login", { token, host, lang: language }));
   }
 
   /** @param {Record<string, string>} ok */
-  #admit({ token, host }) {
+  #onLoggedIn({ token, host }) {
     this.isHost = Boolean(host);
     account.keepToken(token);
-    this.isReady = true;
-    this.emit("ready");
-  }
-
-  #abandon() {
-    this.isReady = false;
-    for (const asked of this.#asked.splice(0)) asked.resolve(OFFLINE);
-  }
-
-  #lose() {
-    this.#abandon();
-    this.emit("lost");
+    this.emit("login");
+    // Its answer comes after the repeated invitations, which must not pass for answers to new ones.
+    this.#connection.post(xml("about"));
   }
 }
 

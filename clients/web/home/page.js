@@ -3,7 +3,8 @@ import { button, card, h, hint } from "../app/dom.js";
 import { games } from "../app/games.js";
 import { t } from "../app/language.js";
 import { openLoginDialog } from "../app/login_form.js";
-import { liveQuery, server } from "../app/server.js";
+import { liveQuery } from "../app/polling.js";
+import { server } from "../app/server.js";
 import { gameCards } from "./game_cards.js";
 
 const MOST_NAMES = 40;

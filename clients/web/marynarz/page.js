@@ -1,6 +1,6 @@
 import { button, card, fill, h, hint, table } from "../app/dom.js";
 import { t, when } from "../app/language.js";
-import { liveQuery } from "../app/server.js";
+import { liveQuery } from "../app/polling.js";
 import { practicePage } from "./practice_game.js";
 import { replay } from "./replay.js";
 import { tableView } from "./table_view.js";

@@ -1,13 +1,19 @@
 // A practice game against two bots. The page speaks the same lines as any student's program.
 
 import { account, shortName } from "../app/account.js";
+import { Connection, textOf } from "../app/connection.js";
 import { button, card, fill, h } from "../app/dom.js";
 import { t } from "../app/language.js";
-import { openSocket, server } from "../app/server.js";
+import { NO_ANSWER, server } from "../app/server.js";
 import { roundSummary, tableView } from "./table_view.js";
 
 const { marynarz_loss_limit: LIMIT, marynarz_timeout: SECONDS } = server;
 const COUNT_IN = 3;
+
+const BROKEN = t(
+  "The connection broke, and the game is over.",
+  "Połączenie zostało zerwane i gra się skończyła.",
+);
 
 const RULES = t(
   [
@@ -58,7 +64,21 @@ class PracticeGame {
   ].map((login) => ({ login, losses: 0 }));
   /** @type {import("./table_view.js").Round | null} */ #round = null;
   /** @type {Map<number, number> | null} the first of a round's two result lines */ #numbers = null;
-  /** @type {WebSocket | undefined} */ #socket;
+  /** @type {Connection} */
+  #connection = new Connection("marynarz", {
+    received: (bytes) =>
+      textOf(bytes)
+        .trim()
+        .split("\n")
+        .forEach((line) => this.#read(line)),
+    ended: (isFinal) => {
+      this.#end(isFinal ? this.#whyClosed() : BROKEN);
+      this.#connection.close();
+    },
+    changed: () => this.#onStatus(),
+  });
+  /** Whether the connection has failed since the last answer that the server took. */
+  #wasInterrupted = false;
   /** @type {Animation | undefined} */ #countdown;
   #starter = 0;
   #deadline = Infinity;
@@ -68,7 +88,7 @@ class PracticeGame {
   #status = h("p", { class: "turn-status", role: "status" });
   #timeBar = h("i");
   #keys = Array.from({ length: 10 }, (_, index) =>
-    button(index + 1, () => this.#answer(index + 1)),
+    button(index + 1, () => void this.#answer(index + 1)),
   );
   #pad = h(
     "div",
@@ -87,7 +107,7 @@ class PracticeGame {
       ({ key, repeat }) => /^\d$/.test(key) && !repeat && this.#answer(+key || 10),
       { signal },
     );
-    signal.addEventListener("abort", () => this.#socket?.close());
+    signal.addEventListener("abort", () => this.#connection.close());
     this.#draw();
     this.#allowAnswer(false);
     this.#countIn(COUNT_IN);
@@ -101,34 +121,42 @@ class PracticeGame {
     if (this.signal.aborted) return;
     fill(this.#status, `${t("Get ready", "Przygotuj się")}… ${left || ""}`);
     if (left) return void setTimeout(() => this.#countIn(left - 1), 700);
-    this.#socket = openSocket("marynarz");
-    this.#socket.onmessage = ({ data }) =>
-      data
-        .trim()
-        .split("\n")
-        .forEach((/** @type {string} */ line) => this.#read(line));
-    this.#socket.onclose = () => this.#end(this.#whyClosed());
+    this.#connection.open();
+  }
+
+  #onStatus() {
+    const { status, isReady } = this.#connection;
+    this.#table.classList.toggle("stale", status !== "fine");
+    this.#wasInterrupted ||= status !== "fine";
+    if (status !== "down" || isReady) return;
+    this.#end(NO_ANSWER.text);
+    this.#connection.close();
   }
 
   #whyClosed() {
     const isLate = performance.now() > this.#deadline - 500;
-    return isLate
+    return isLate && !this.#wasInterrupted
       ? t("Too slow! You are thrown out.", "Za późno! Wypadasz z gry.")
-      : t("The connection broke.", "Połączenie zostało zerwane.");
+      : BROKEN;
   }
 
   /** @param {string} line */
   #read(line) {
     const [word, ...rest] = line.split(" ");
-    if (word === "WITAM") this.#socket?.send(`LOGIN ${this.#players[0].login}\n`);
+    if (word === "WITAM") this.#logIn();
     else if (word === "RUNDA") this.#starter = +rest[1];
     else if (word === "TWOJ") this.#ask();
-    else if (word === "OK") this.#deadline = Infinity;
+    else if (word === "OK") [this.#deadline, this.#wasInterrupted] = [Infinity, false];
     else if (word === "KONIEC") this.#finish(rest);
     else if (/^\d/.test(word))
       this.#score(
         new Map(rest.flatMap((id, index) => (index % 2 ? [] : [[+id, +rest[index + 1]]]))),
       );
+  }
+
+  #logIn() {
+    this.#connection.post(`LOGIN ${this.#players[0].login}\n`);
+    this.#connection.markReady();
   }
 
   #ask() {
@@ -143,10 +171,12 @@ class PracticeGame {
   }
 
   /** @param {number} number */
-  #answer(number) {
+  async #answer(number) {
     if (this.#keys[0].ariaDisabled === "true") return;
     this.#allowAnswer(false);
-    this.#socket?.send(`${number}\n`);
+    const label = t("Your number", "Twoja liczba");
+    const outcome = await this.#connection.send(`${number}\n`, { label });
+    if (outcome === "unsent" && !this.#isOver) this.#allowAnswer(true);
   }
 
   /**

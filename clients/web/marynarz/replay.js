@@ -3,7 +3,8 @@
 import { card, fill, h, hint } from "../app/dom.js";
 import { iconButton } from "../app/icons.js";
 import { t } from "../app/language.js";
-import { query } from "../app/server.js";
+import { poll } from "../app/polling.js";
+import { explain } from "../app/refusals.js";
 import { roundSummary, tableView } from "./table_view.js";
 
 /** @typedef {{ game: import("./table_view.js").Game, rounds: import("./table_view.js").Round[] }} Replay */
@@ -18,7 +19,7 @@ export function replay(id, signal) {
     min: 0,
     max: 0,
     "aria-label": t("Round", "Runda"),
-    autofocus: true,
+
     oninput: draw,
   });
   const step = (/** @type {number} */ rounds) => () => {
@@ -27,7 +28,7 @@ export function replay(id, signal) {
   };
   const controls = h(
     "div",
-    { class: "row" },
+    { class: "row", "data-repeats": true, hidden: true },
     iconButton("back", t("Previous round", "Poprzednia runda"), step(-1)),
     slider,
     iconButton("forward", t("Next round", "Następna runda"), step(1)),
@@ -63,26 +64,33 @@ export function replay(id, signal) {
     );
   }
 
-  async function refresh() {
-    const { answer } = await query("marynarz/game", { id });
-    if (!answer && !stored) {
-      controls.hidden = true;
-      return fill(scene, hint(t("There is no such game.", "Nie ma takiej gry.")));
+  /** @param {import("../app/server.js").Reply} reply @returns {boolean} whether it is the last */
+  function onReply({ answer, refusal }) {
+    if (refusal) {
+      const isMissing = refusal.code === "bad-request" || refusal.code.startsWith("unknown-");
+      if (!stored)
+        fill(
+          scene,
+          hint(isMissing ? t("There is no such game.", "Nie ma takiej gry.") : explain(refusal)),
+        );
+      return isMissing;
     }
     const follows = stored ? slider.value === slider.max : !answer.game.ended;
     const isFirst = !stored;
-    stored = answer ?? stored;
+    stored = answer;
+    controls.hidden = false;
     slider.max = `${stored.rounds.length}`;
     if (follows || isFirst) slider.value = follows ? slider.max : "1";
+    if (isFirst && matchMedia("(pointer: fine)").matches) slider.focus({ preventScroll: true });
     draw();
-    if (!stored.game.ended) setTimeout(() => signal.aborted || refresh(), 1000);
+    return Boolean(stored.game.ended);
   }
 
-  refresh();
+  const view = poll(signal, "marynarz/game", { id }, scene, onReply, 1000);
   const back = h("a", { href: "#/marynarz" }, t("All tables", "Wszystkie stoły"));
   return h(
     "div",
     { class: "page" },
-    card(t(`Game ${id}`, `Gra ${id}`), "single-game", scene, controls, back),
+    card(t(`Game ${id}`, `Gra ${id}`), "single-game", view, controls, back),
   );
 }

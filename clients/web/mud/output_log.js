@@ -46,8 +46,9 @@ export class OutputLog {
    * @param {string} text
    */
   note(text) {
-    this.element.append(h("p", { class: "typed" }, text));
+    const line = this.element.appendChild(h("p", { class: "typed" }, text));
     this.element.scrollTop = this.element.scrollHeight;
+    return line;
   }
 
   /** @param {string} line */

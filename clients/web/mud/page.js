@@ -1,16 +1,19 @@
 import { account } from "../app/account.js";
-import { fill, form, h, plainInput } from "../app/dom.js";
+import { Connection } from "../app/connection.js";
+import { fill, followingEnd, form, h, plainInput } from "../app/dom.js";
 import { icon } from "../app/icons.js";
 import { t } from "../app/language.js";
 import { loginForm, loginPage } from "../app/login_form.js";
-import { openSocket } from "../app/server.js";
+import { markOutcome } from "../app/outage.js";
 import { OutputLog } from "./output_log.js";
 import { SidePanel } from "./side_panel.js";
 import { Telnet } from "./telnet.js";
 
 const MOST_REMEMBERED = 200;
+/** It ends the greeting, which is not shown, because the token answers it. */
+const NAME_PROMPT = "Imię: ";
 
-/** @type {string[]} commands, never passwords */
+/** @type {string[]} commands */
 let typed = [];
 
 /** @param {import("../app/main.js").Route} route */
@@ -31,48 +34,56 @@ function terminal(signal) {
     maxlength: 1000,
     onkeydown: browse,
   });
-  /** @type {Telnet | null} */
-  let telnet = null;
+  /** @type {Telnet} */
+  let telnet;
+  let isGreeted = false;
+  /** @type {Connection} */
+  const connection = new Connection("mud", {
+    started: logIn,
+    received: onOutput,
+    ended: (isFinal) => isFinal && disconnect(),
+  });
   let recalled = typed.length;
   const isPlaying = () => prompt.textContent?.startsWith(">");
 
   function connect() {
-    const socket = openSocket("mud");
-    const token = account.member?.token;
-    /** @type {Telnet} */
-    const session = new Telnet((bytes) => socket.send(bytes), {
-      text: (text) => log.write(text),
-      secret: (isSecret) => (input.type = isSecret ? "password" : "text"),
+    if (connection.isOpen) return;
+    log.clear();
+    connection.open();
+    ask("…");
+  }
+
+  function logIn() {
+    isGreeted = false;
+    log.takePrompt();
+    telnet = new Telnet((bytes) => connection.post(bytes), {
+      text: (text) => (isGreeted ? log.write(text) : (isGreeted = text.endsWith(NAME_PROMPT))),
       gmcp(name, data) {
         if (name === "Char.Vitals") panel.showLife(data);
         else if (name === "Room.Info") panel.showRoom(data);
       },
-      agreed: () => token && session.sendGmcp("Char.Login", { token }),
+      agreed: () => telnet.sendGmcp("Char.Login", { token: account.member?.token }),
     });
-    socket.onopen = () => (signal.aborted ? socket.close() : (telnet = session));
-    let skipsGreeting = Boolean(token); // it asks for a name, which the token gives
-    socket.onmessage = ({ data }) => {
-      session.feed(new Uint8Array(data));
-      const question = log.takePrompt();
-      if (!question) return;
-      if (skipsGreeting) log.clear();
-      else ask(question);
-      skipsGreeting = false;
-    };
-    socket.onclose = () => {
-      telnet = null;
-      log.note(
-        t("Disconnected. Press Enter to return.", "Rozłączono. Naciśnij Enter, aby wrócić."),
-      );
-      fill(prompt);
-      panel.showClosed(reconnect);
-    };
-    signal.addEventListener("abort", () => telnet === session && socket.close());
-    ask("…");
   }
 
-  function reconnect() {
-    if (!prompt.textContent) connect();
+  /** @param {Uint8Array} bytes */
+  function onOutput(bytes) {
+    telnet.feed(bytes);
+    const question = log.takePrompt();
+    if (question === NAME_PROMPT) {
+      disconnect();
+      account.renew(); // learns why the token was refused, and logs out if it is bad
+    } else if (question) {
+      ask(question);
+      if (!connection.isReady) connection.markReady();
+    }
+  }
+
+  function disconnect() {
+    connection.close();
+    log.note(t("Disconnected. Press Enter to return.", "Rozłączono. Naciśnij Enter, aby wrócić."));
+    fill(prompt);
+    panel.showClosed(connect);
   }
 
   /** @param {string} question */
@@ -84,16 +95,19 @@ function terminal(signal) {
   }
 
   /** @param {string} line */
-  function send(line) {
-    if (!telnet) return reconnect();
-    log.note(`${prompt.textContent}${input.type === "password" ? "" : line}`);
-    telnet.sendLine(line);
+  async function send(line) {
+    const isReturning = !connection.isOpen;
+    connect();
+    if (isReturning && !line) return;
     if (matchMedia("(pointer: fine)").matches) input.focus();
+    const echo = markOutcome(log.note(`${prompt.textContent}${line}`), "pending");
+    const outcome = await connection.send(`${line}\r\n`, { label: line.trim() });
+    followingEnd(log.element, () => markOutcome(echo, outcome));
   }
 
   function submit() {
     const line = input.value;
-    if (isPlaying() && input.type !== "password" && line.trim() && line !== typed.at(-1))
+    if (isPlaying() && line.trim() && line !== typed.at(-1))
       typed = [...typed, line].slice(-MOST_REMEMBERED);
     recalled = typed.length;
     input.value = "";
@@ -110,6 +124,7 @@ function terminal(signal) {
   }
 
   connect();
+  signal.addEventListener("abort", () => connection.close());
   const enter = h(
     "button",
     { class: "primary square", "aria-label": t("Send", "Wyślij") },

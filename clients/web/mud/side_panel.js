@@ -30,7 +30,7 @@ export class SidePanel {
   #inside = h("div", { class: "stack" });
   element = h("aside", { class: "card panel" }, this.#outside, this.#inside);
 
-  /** @param {(command: string) => void} send */
+  /** @param {(command: string) => unknown} send */
   constructor(send) {
     this.send = send;
     fill(

@@ -1,14 +1,13 @@
-// The client's side of telnet, as much as the MUD needs: echo, a terminal type and GMCP.
+// The client's side of telnet, as much as the MUD needs: a terminal type and GMCP.
 
 const [SE, SB, WILL, WONT, DO, DONT, IAC] = [240, 250, 251, 252, 253, 254, 255];
-const [ECHO, TERMINAL_TYPE, GMCP] = [1, 24, 201];
+const [TERMINAL_TYPE, GMCP] = [24, 201];
 const IS = 0;
 
 /**
  * @typedef {object} Listener
  * @property {(text: string) => void} text
  * @property {() => void} agreed both colour and GMCP are settled
- * @property {(isSecret: boolean) => void} secret
  * @property {(name: string, data: any) => void} gmcp
  */
 
@@ -19,15 +18,10 @@ export class Telnet {
   #unsettled = new Set([TERMINAL_TYPE, GMCP]);
   /** @type {number[]} a command that has begun */ #command = [];
 
-  /** @param {(bytes: BufferSource) => void} write @param {Listener} listener */
+  /** @param {(bytes: Uint8Array) => void} write @param {Listener} listener */
   constructor(write, listener) {
     this.write = write;
     this.listener = listener;
-  }
-
-  /** @param {string} line */
-  sendLine(line) {
-    this.write(encode(`${line}\r\n`));
   }
 
   /** @param {string} name @param {unknown} data */
@@ -64,10 +58,9 @@ export class Telnet {
 
   /** @param {number} verb @param {number} option */
   #negotiate(verb, option) {
-    if (verb === WILL) this.#send([ECHO, GMCP].includes(option) ? DO : DONT, option);
+    if (verb === WILL) this.#send(option === GMCP ? DO : DONT, option);
     else if (verb === DO) this.#send(option === TERMINAL_TYPE ? WILL : WONT, option);
-    else if (verb === WONT && option === ECHO) this.#send(DONT, option);
-    if (option === ECHO) this.listener.secret(verb === WILL);
+
     if (option === GMCP && verb === WILL) this.#settle(option);
   }
 

@@ -8,9 +8,9 @@ from typing import Any
 
 from aiohttp import WSMsgType, web
 
-_Bytes = bytes | bytearray | memoryview
+Bytes = bytes | bytearray | memoryview
 
-_HIGH_WATER = 64 * 1024
+HIGH_WATER = 64 * 1024
 
 
 class WebSocketTransport(asyncio.Transport):
@@ -65,15 +65,15 @@ class WebSocketTransport(asyncio.Transport):
             await self._socket.close()
         self.abort()
 
-    def write(self, data: _Bytes) -> None:
+    def write(self, data: Bytes) -> None:
         self.writelines([data])
 
-    def writelines(self, pieces: Iterable[_Bytes]) -> None:
+    def writelines(self, pieces: Iterable[Bytes]) -> None:
         for piece in pieces:
             self._unsent.append(bytes(piece))
             self._unsent_bytes += len(piece)
         self._has_work.set()
-        if self._unsent_bytes > _HIGH_WATER and not self._has_paused_writing:
+        if self._unsent_bytes > HIGH_WATER and not self._has_paused_writing:
             self._has_paused_writing = True
             self._session.pause_writing()
 

@@ -1,0 +1,79 @@
+// Tells the player of an outage, and of each action that has failed.
+
+import { fill, h } from "./dom.js";
+import { icon, iconButton } from "./icons.js";
+import { t } from "./language.js";
+import { notice, notices } from "./popups.js";
+
+/** @typedef {"fine" | "slow" | "down"} Status slow: the gateway answers, but the game does not */
+/** @typedef {"unsent" | "unconfirmed"} Failure */
+
+const MOST_FAILURES = 3;
+
+const STATUSES = {
+  slow: t("The server is slow to answer. Waiting…", "Serwer zwleka z odpowiedzią. Czekam…"),
+  down: t(
+    "No connection to the server. Reconnecting…",
+    "Brak połączenia z serwerem. Łączę ponownie…",
+  ),
+};
+
+/** @type {Record<Failure, string>} */
+export const FAILURES = {
+  unsent: t("Not sent: there is no connection.", "Nie wysłano: brak połączenia."),
+  unconfirmed: t(
+    "Not confirmed: check whether it went through before you repeat it.",
+    "Brak potwierdzenia: zanim powtórzysz, sprawdź, czy to dotarło.",
+  ),
+};
+
+/** @type {Map<object, Status>} */
+const troubled = new Map();
+/** @type {Map<string, HTMLElement>} by label */
+const failures = new Map();
+const banner = h("div", { class: "notice outage" });
+let shown = "";
+
+export const hasOutage = () => troubled.size > 0;
+
+/**
+ * One banner shows the worst that any connection or query reports.
+ * @param {object} source @param {Status} status
+ */
+export function reportStatus(source, status) {
+  if (status === "fine") troubled.delete(source);
+  else troubled.set(source, status);
+  const worst = [...troubled.values()].includes("down") ? "down" : "slow";
+  const text = hasOutage() ? STATUSES[worst] : "";
+  if (shown === (shown = text)) return;
+  if (!text) return banner.remove();
+  fill(banner, icon("warning"), h("span", {}, text));
+  notices.prepend(banner);
+}
+
+/**
+ * The notice stays until it is closed, or the action is tried again.
+ * @param {string} label @param {Failure | null} failure null removes the notice
+ */
+export function reportFailure(label, failure) {
+  failures.get(label)?.remove();
+  failures.delete(label);
+  if (!failure) return;
+  const close = iconButton("close", t("Close", "Zamknij"), () => reportFailure(label, null));
+  const text = h("span", { role: "alert" }, h("b", { class: "clip" }, label), FAILURES[failure]);
+  failures.set(label, notice(text, close));
+  failures.get(label)?.classList.add("failure");
+  if (failures.size > MOST_FAILURES) reportFailure([...failures.keys()][0], null);
+}
+
+/**
+ * Shows on a message's own bubble or line how its sending stands.
+ * @param {HTMLElement} element @param {"pending" | "done" | Failure} outcome
+ */
+export function markOutcome(element, outcome) {
+  element.classList.toggle("pending", outcome === "pending");
+  if (outcome === "pending" || outcome === "done") return element;
+  element.classList.add("failed");
+  element.append(h("small", {}, FAILURES[outcome]));
+  return element;
+}
