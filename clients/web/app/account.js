@@ -1,7 +1,6 @@
 // Who is at this browser: the one login that every page shares. Each game's connection presents
 // the token in its own protocol.
 
-import { guestOfChess } from "../chess/guest.js";
 import { Emitter } from "./emitter.js";
 import { request, server } from "./server.js";
 import { readStored, store } from "./storage.js";
@@ -26,9 +25,7 @@ class Account extends Emitter {
    * @returns {Promise<Refusal | undefined>}
    */
   async logIn(method, credentials) {
-    const { answer, refusal } = await (method === "guest"
-      ? guestOfChess(credentials.name)
-      : request(method, credentials));
+    const { answer, refusal } = await request(method, credentials);
     if (answer) this.#become({ name: answer.name, token: answer.token, isGuest: answer.guest });
     return refusal;
   }
@@ -39,17 +36,12 @@ class Account extends Emitter {
 
   /** Swaps the token for a fresh one, so that whoever keeps coming back stays logged in. */
   async renew() {
-    const { member } = this;
-    if (!member) return;
-    const { answer, refusal } = await request("login", { token: member.token });
-    if (this.user !== member) return;
+    const { user } = this;
+    if (!user) return;
+    const { answer, refusal } = await request("login", { token: user.token });
+    if (this.user !== user) return;
     if (refusal) this.heed(refusal);
-    else this.keepToken(answer.token);
-  }
-
-  /** @param {string} token */
-  keepToken(token) {
-    if (this.user) this.#become({ ...this.user, token });
+    else this.#become({ ...user, token: answer.token });
   }
 
   /**

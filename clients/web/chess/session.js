@@ -136,9 +136,9 @@ class ChessSession extends Emitter {
   }
 
   /** @param {Record<string, string>} ok */
-  #onLoggedIn({ token, host }) {
+  #onLoggedIn({ host }) {
     this.isHost = Boolean(host);
-    account.keepToken(token);
+
     this.emit("login");
     // Its answer comes after the repeated invitations, which must not pass for answers to new ones.
     this.#connection.post(xml("about"));

@@ -1,4 +1,4 @@
-"""`POST /api/login` and `/api/register`: the one login that all the pages share.
+"""`POST /api/login`, `/api/register` and `/api/guest`: the one login that all the pages share.
 
 The answer is a token, which each page then presents in its own protocol. No cookie is set, so a
 request that another site forges carries no authority.
@@ -30,21 +30,20 @@ def routes(gateway: Gateway) -> list[web.RouteDef]:
 
     async def log_in(address: Address, given: Mapping[str, str]) -> Admitted:
         if "token" in given:
-            return await logins.with_token(given["token"])
+            return await logins.with_token(given["token"], guests=True)
         return await logins.with_password(address, *_name_and_password(given))
 
     async def register(address: Address, given: Mapping[str, str]) -> Admitted:
         return await logins.register(address, *_name_and_password(given))
 
-    return [
-        web.post("/api/login", partial(_serve, gateway, log_in, False)),
-        web.post("/api/register", partial(_serve, gateway, register, False)),
-    ]
+    async def guest(address: Address, given: Mapping[str, str]) -> Admitted:
+        return await logins.as_guest(address, given.get("name", ""))
+
+    attempts = {"login": log_in, "register": register, "guest": guest}
+    return [web.post(f"/api/{name}", partial(_serve, gateway, attempts[name])) for name in attempts]
 
 
-async def _serve(
-    gateway: Gateway, attempt: _Attempt, is_guest: bool, request: web.Request
-) -> web.Response:
+async def _serve(gateway: Gateway, attempt: _Attempt, request: web.Request) -> web.Response:
     """A request in progress counts as one of its address's connections, and has as long."""
     address = gateway.addresses.of(request.remote or "")
     address.connections += 1
@@ -61,7 +60,7 @@ async def _serve(
         return error_response(request, refusal)
     finally:
         address.connections -= 1
-    answer = {"name": admitted.name, "token": admitted.token, "guest": is_guest}
+    answer = {"name": admitted.name, "token": admitted.token, "guest": admitted.is_guest}
     return web.json_response(answer, headers={"Cache-Control": "no-store"})
 
 

@@ -40,6 +40,13 @@ def test_a_password_gives_a_token_that_logs_in_again(server):
     assert (status, again["name"], again["guest"]) == (200, "Żaneta", False)
 
 
+def test_a_guest_comes_back_by_token(server):
+    status, first = post(server, "guest", {"name": "ela"})
+    assert (status, first["name"][:4], first["guest"]) == (200, "ela~", True)
+    again = post(server, "login", {"token": first["token"]})[1]
+    assert (again["name"], again["guest"]) == (first["name"], True)
+
+
 @pytest.mark.parametrize(
     "route, body, code",
     [
@@ -47,6 +54,7 @@ def test_a_password_gives_a_token_that_logs_in_again(server):
         ("login", {"token": "stale"}, "bad-login"),
         ("login", {"token": ""}, "bad-login"),
         ("login", {"name": "a\0b", "password": "\0"}, "bad-login"),
+        ("guest", {"name": "<b>"}, "bad-name"),
         ("register", ALA, "name-taken"),
         ("register", ALA | {"name": "<b>"}, "bad-name"),
         ("register", {"name": "ola", "password": "krotkie"}, "bad-password"),
