@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+from collections.abc import Callable
 from typing import cast
 
 from gateway.limits import MOST_HELD_BYTES, MOST_UNREAD_BYTES
@@ -23,6 +24,9 @@ class Connection(asyncio.Protocol):
         self.has_input_ended = False
         self.is_writable = True
         """False while the peer is slow to read."""
+        self.output_bytes = self.flushed_bytes = 0
+        """All that `write` has been given, and how much of it the transport has taken."""
+        self.after_flush: Callable[[], None] | None = None
         self._input = b""
         self._output: list[bytes] = []
         self._first_bytes: bytes | None = b""
@@ -56,6 +60,7 @@ class Connection(asyncio.Protocol):
 
     def write(self, data: bytes) -> None:
         """All that one batch from a shard has for this connection leaves in one system call."""
+        self.output_bytes += len(data)
         if not self._is_shut:
             if not self._output:
                 self.gateway.bus.at_end_of_turn(self.flush)
@@ -65,6 +70,9 @@ class Connection(asyncio.Protocol):
         output, self._output = self._output, []
         if output and not self.transport.is_closing():
             self.send(output)
+            self.flushed_bytes = self.output_bytes
+            if self.after_flush:
+                self.after_flush()
             if self.transport.get_write_buffer_size() > MOST_UNREAD_BYTES:
                 self.drop()
 

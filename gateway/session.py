@@ -34,7 +34,8 @@ class Session(Connection, ABC, Generic[Item]):
         self.name: str | None = None
         """Once logged in: an account's name, a guest's, or a Marynarz login."""
         self.is_finishing = False
-        self._attachments: list[Attachment] = []
+        self._attachments: dict[Attachment, Callable[[], None]] = {}
+        """Each with the way to leave it."""
         self._unasked_pages: list[tuple[Attachment, More]] = []
         self._holds = 0
         self._is_advancing = self._has_fed_end = self._has_left = False
@@ -90,9 +91,16 @@ class Session(Connection, ABC, Generic[Item]):
             self._login_timer = None
 
     def attach(
-        self, shard: str, hello: Message, on_message: Callable[[Message], None]
+        self,
+        shard: str,
+        hello: Message,
+        on_message: Callable[[Message], None],
+        leave: Callable[[], None] | None = None,
     ) -> Attachment:
-        """Enters a shard. `on_message` gets all that it says, and then `detached` is called."""
+        """Enters a shard. `on_message` gets all that it says, and then `detached` is called.
+
+        `finish` calls `leave`, maybe more than once, in place of closing the attachment.
+        """
 
         def deliver(message: Message) -> None:
             try:
@@ -103,7 +111,7 @@ class Session(Connection, ABC, Generic[Item]):
                 elif type(message) is not Closed:
                     on_message(message)
                 else:
-                    self._attachments.remove(attachment)
+                    del self._attachments[attachment]
                     if self.is_finishing:
                         self.finish()
                     else:
@@ -112,7 +120,7 @@ class Session(Connection, ABC, Generic[Item]):
                 self._fail(error)
 
         attachment = self.gateway.bus.uplinks.attach(shard, hello, deliver)
-        self._attachments.append(attachment)
+        self._attachments[attachment] = leave or attachment.close
         if self.is_finishing:
             attachment.close()
         return attachment
@@ -133,8 +141,8 @@ class Session(Connection, ABC, Generic[Item]):
     def finish(self) -> None:
         """Takes no more input, and closes once the shards have said all that they have to."""
         self.is_finishing = True
-        for attachment in self._attachments:
-            attachment.close()
+        for leave in self._attachments.values():
+            leave()
         if self._attachments or self._has_left:
             return
         self._has_left = True

@@ -3,6 +3,7 @@
 import socket
 from functools import cached_property
 
+from gateway.batcher import Batcher
 from gateway.bus_client import BusClient
 from gateway.limits import Addresses
 from gateway.logins import Logins
@@ -16,6 +17,7 @@ class Gateway:
         self.bus = bus
         self.addresses = Addresses()
         self.logins = Logins(bus, is_limited=bool(settings.rate_limit))
+        self.confirmations = Batcher()
         self.clients = bus.clients
         self.tls: set[socket.socket] = set()
         """The listeners that `TAWERNA_TLS` names."""

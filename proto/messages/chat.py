@@ -8,9 +8,13 @@ Its refusals are `unknown-player`, `remote-server-not-found`, `mailbox-full`, `e
 
 A Jabber connection opens with `Bind`, sends `Stanza`, and gets `Deliver`, `Broadcast` and `More`.
 A `Refused` ends its stream, with the code as the stream error.
+
+Both kinds answer checkpoints with `Written`, and end with `Leave`. A private message that is never
+confirmed comes again at the account's next login. `gateway/chat_attachment.py` does all that.
 """
 
 from proto.messages.base import Event, Message, message
+from proto.messages.delivery import Conn
 from proto.messages.public import public
 
 SHARD = "chat"
@@ -91,15 +95,38 @@ class Stanza(Message):
 class Deliver(Message):
     xml: bytes
     letter: int = 0
-    """Set for a message that no other client gets. If this one has gone, it is `Returned`."""
+    """Unless 0, stands for a `Checkpoint` of this number after the stanza."""
 
 
-@message("chat.Returned")
-class Returned(Message):
-    """A hello with nothing after it: these letters came when their reader had already gone."""
+@message("chat.Checkpoint")
+class Checkpoint(Message):
+    """Follows a private message. The numbers rise along a connection."""
 
-    name: str
-    letters: tuple[int, ...]
+    number: int
+
+
+@message("chat.Written")
+class Written(Message):
+    """All that came before this checkpoint has been written to the socket."""
+
+    checkpoint: int
+
+
+@message("chat.Leave")
+class Leave(Message):
+    """Ends a connection that may still have messages to confirm. `Closed` or `Left` follows."""
+
+
+@message("chat.Left")
+class Left(Message):
+    """Nothing more will come. The gateway confirms what it can write, and then closes."""
+
+
+@message("chat.LeaveOverdue")
+class LeaveOverdue(Message):
+    """The service's own alarm, for a connection that has been sent `Left`."""
+
+    conn: Conn
 
 
 @message("chat.Broadcast")

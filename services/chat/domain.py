@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from proto.errors import Refusal
-from proto.messages.chat import Deliver, Said, Stanza
+from proto.messages.chat import Checkpoint, Deliver, Said, Stanza
 from proto.text.jid import Jid
 from proto.wire.xmpp import markup, ns, trees
 from services.chat.resources import Resources
@@ -12,6 +12,7 @@ from services.chat.rules.resource import Resource
 from services.chat.rules.stanza_ids import StanzaIds
 from services.chat.storage import domain_change
 from services.chat.storage.archive import Archive
+from services.chat.storage.deliveries import Deliveries
 from services.chat.storage.documents import Documents
 from services.chat.storage.mailboxes import Mailboxes
 from services.chat.storage.rooms import Rooms
@@ -31,6 +32,9 @@ class Domain:
         self.archive = Archive(context.db)
         self.stanza_ids = StanzaIds(self.archive.secret())
         self.mailboxes = Mailboxes(context.db)
+        self.deliveries = Deliveries(
+            context.db, self.archive, self.mailboxes, self.resources.by_conn
+        )
         self.documents = Documents(context.db)
 
     def has_account(self, address: Jid) -> bool:
@@ -68,21 +72,29 @@ class Domain:
             self.context.tell_all(conns, markup.broadcast(stanza, sender, extra))
 
     def send_message(
-        self, resource: Resource, envelope: MessageEnvelope, *, is_only: bool, is_late: bool = False
+        self,
+        resource: Resource,
+        envelope: MessageEnvelope,
+        checkpoint: int,
+        *,
+        is_late: bool = False,
     ) -> None:
         """Gives a message to one of its recipient's resources, in the form that it reads.
 
-        If it `is_only` for this resource, which may just have gone, the gateway can return it.
+        The gateway confirms the checkpoint, unless that is 0.
         """
         if not resource.is_plain:
             delay = markup.delay(envelope.id, self.name) if is_late else ""
             mark = self.stanza_ids.element(envelope, envelope.recipient)
             xml = envelope.xml(mark + delay).encode()
-            self.context.tell(resource.conn, Deliver(xml, envelope.id if mark and is_only else 0))
-        elif words := trees.of(envelope.stanza).findtext(ns.BODY):
+            self.context.tell(resource.conn, Deliver(xml, checkpoint))
+            return
+        if words := trees.of(envelope.stanza).findtext(ns.BODY):
             sender = self._name_of(envelope.sender)
             stamp = markup.timestamp(envelope.id, "seconds") if is_late else ""
             self.context.tell(resource.conn, Said(sender, resource.name, words, stamp))
+        if checkpoint:
+            self.context.tell(resource.conn, Checkpoint(checkpoint))
 
     def _name_of(self, address: str) -> str:
         """As it was registered. One who is online may be newer than the directory."""

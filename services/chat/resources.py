@@ -7,12 +7,15 @@ from proto.text.jid import Jid
 from services.chat.rules.resource import Resource
 from services.runtime.context import Context
 
+_ByAccount = dict[str, dict[str, Resource]]
+
 
 class Resources:
     def __init__(self, context: Context) -> None:
         self._context = context
         self.by_conn: dict[Conn, Resource] = {}
-        self._by_account: dict[str, dict[str, Resource]] = {}
+        self._by_account: _ByAccount = {}
+        self._leaving: _ByAccount = {}
         for resource in context.saved_states(Resource).values():
             self._index(resource)
 
@@ -35,11 +38,26 @@ class Resources:
         if resource.conn in self.by_conn:
             self._context.save_state(resource.conn, resource)
 
+    def has_leaving(self, account: str) -> bool:
+        return account in self._leaving
+
+    def mark_leaving(self, resource: Resource) -> None:
+        """From here on it is found only by its connection."""
+        self.remove(resource)
+        resource.is_leaving = True
+        self.add(resource)
+
     def remove(self, resource: Resource) -> None:
-        del self.by_conn[resource.conn], self._by_account[resource.bare][resource.jid]
-        if not self._by_account[resource.bare]:
-            del self._by_account[resource.bare]
+        index, key = self._place(resource)
+        del self.by_conn[resource.conn], index[resource.bare][key]
+        if not index[resource.bare]:
+            del index[resource.bare]
 
     def _index(self, resource: Resource) -> None:
-        self.by_conn[resource.conn] = resource
-        self._by_account.setdefault(resource.bare, {})[resource.jid] = resource
+        index, key = self._place(resource)
+        self.by_conn[resource.conn] = index.setdefault(resource.bare, {})[key] = resource
+
+    def _place(self, resource: Resource) -> tuple[_ByAccount, str]:
+        if resource.is_leaving:  # several may have had the same address
+            return self._leaving, str(resource.conn)
+        return self._by_account, resource.jid

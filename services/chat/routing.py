@@ -17,6 +17,8 @@ from services.runtime.handlers import on_message
 @on_message(Stanza)
 def route(domain: Domain, conn: Conn, stanza: Stanza) -> None:
     sender = domain.resources.by_conn[conn]
+    if sender.is_leaving:
+        return  # sent before the gateway learnt that another connection has its address
     to = jid.parse(stanza.to or sender.bare)
     domain.check_served(to)
     if stanza.kind == "iq":

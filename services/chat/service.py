@@ -5,22 +5,14 @@ from pathlib import Path
 
 from proto.errors import Refusal
 from proto.messages.base import Message
-from proto.messages.chat import (
-    SHARD,
-    Bind,
-    Connected,
-    Disconnected,
-    Listen,
-    Returned,
-    Stanza,
-)
-from proto.messages.delivery import Conn, Refused
+from proto.messages.chat import SHARD, Bind, Connected, Listen, Stanza
+from proto.messages.delivery import Conn
 from proto.settings import Settings
 from proto.text.jid import Jid
 from proto.wire.xml import escape
 from proto.wire.xmpp import ns
 from proto.wire.xmpp.markup import element
-from services.chat import plain, routing
+from services.chat import departures, plain, routing
 from services.chat.domain import Domain
 from services.chat.im import presence
 from services.chat.rules.resource import Resource
@@ -39,7 +31,7 @@ class Chat(Service):
     def __init__(self, context: Context, archive_days: float) -> None:
         super().__init__(context)
         self._domain = Domain(context)
-        for module in (routing, plain, offline):
+        for module in (routing, plain, offline, departures):
             context.handlers.add(module, self._domain)
         self._archive_seconds = archive_days * 86400
         self._next_pruning = context.now
@@ -56,9 +48,6 @@ class Chat(Service):
                 address = plain.address_of(domain, name, f"szachy-{conn:x}")
                 resource = self._connect(conn, name, address, is_plain=True)
                 presence.announce(domain, resource, _CHESS_STATUS)
-            case Returned(name, envelopes):
-                offline.take_back(domain, plain.address_of(domain, name).bare, envelopes)
-                self.context.close(conn)
             case _:
                 raise unexpected(hello)
 
@@ -69,12 +58,7 @@ class Chat(Service):
             super().refuse(conn, message, refusal)
 
     def closed(self, conn: Conn, hello: Message) -> None:
-        self._disconnect(self._domain.resources.by_conn[conn])
-
-    def _disconnect(self, resource: Resource) -> None:
-        self._domain.resources.remove(resource)
-        presence.withdraw(self._domain, resource)
-        self.context.publish(Disconnected(resource.jid))
+        departures.closed(self._domain, self._domain.resources.by_conn[conn])
 
     def alarm(self) -> float | None:
         return self._next_pruning if self._archive_seconds else None
@@ -91,11 +75,9 @@ class Chat(Service):
         self, conn: Conn, name: str, address: Jid, *, is_plain: bool = False, language: str = ""
     ) -> Resource:
         if earlier := self._domain.resources.find(address):
-            replaced = Refusal("conflict", "Another connection has taken this resource.")
-            self.context.tell(earlier.conn, Refused.of(replaced))
-            self.context.close(earlier.conn)
-            self._disconnect(earlier)
+            departures.replace(self._domain, earlier)
         resource = Resource(conn, name, address.bare, address.full, is_plain, language=language)
+        resource.confirmed = self._domain.archive.newest
         self._domain.resources.add(resource)
         self.context.publish(Connected(resource.jid))
         return resource

@@ -34,6 +34,7 @@ RELEASED = {
 NEVER_STORED = {
     # Only between a gateway and a shard. Those links end with the stop that an upgrade from 0.1 is.
     "chat.More",
+    "chat.Returned",
     "chess.MoreGames",
     # Queries and their answer.
     "chess.Guest",

@@ -4,6 +4,7 @@ import asyncio
 import hmac
 from dataclasses import replace
 
+from gateway.chat_attachment import ChatAttachment
 from gateway.doors.chess.xml_codec import LONGEST_ATTRIBUTE, line_of, request_of
 from gateway.session import Session
 from gateway.state import Gateway
@@ -134,7 +135,7 @@ class ChessSession(Session[Item]):
         hello = chess.Enter(name, is_host, account=admitted.account, address=self.address.network)
         self._chess = self.attach(chess.SHARD, hello, self._hear)
         if not is_guest:
-            self._chat = self.attach(chat.SHARD, chat.Listen(name), self._hear_chat)
+            self._chat = ChatAttachment(self, chat.Listen(name), self._hear_chat).attachment
         self.logged_in(name)
         self._reader.splitter.limit = xml.LARGEST
         self._say("ok", {"name": name, "token": admitted.token, "guest": is_guest, "host": is_host})

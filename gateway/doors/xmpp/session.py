@@ -7,11 +7,12 @@ from collections.abc import Sequence
 from typing import ClassVar
 
 from gateway.doors.xmpp import sasl
+from gateway.doors.xmpp.relay import StanzaRelay
 from gateway.session import Session
 from gateway.state import Gateway
 from proto.errors import Refusal
 from proto.messages.base import Message
-from proto.messages.chat import SHARD, Bind, Broadcast, Deliver, Returned, Stanza
+from proto.messages.chat import Bind, Stanza
 from proto.messages.delivery import Refused
 from proto.text import jid, names
 from proto.text.wording import ENGLISH, language_of, phrase
@@ -39,9 +40,7 @@ class XmppSession(Session[Item | Refusal]):
         self._failures = 0
         self._chat: Attachment | None = None
         self._jid = self._language = ""
-        self._to = b""
         self._error: Refusal | None = None
-        self._missed: list[int] = []
         self._has_ended_stream = False
 
     # What a transport provides.
@@ -136,9 +135,9 @@ class XmppSession(Session[Item | Refusal]):
             self._bounce(request, Refusal("bad-request", "That cannot be a resource's name."))
             return
         self.logged_in(name)
-        self._jid, self._to = address.full, markup.attribute("to", address.full).encode()
+        self._jid = address.full
         hello = Bind(name, address.resource, request.id, self._language)
-        self._chat = self.attach(SHARD, hello, self._show)
+        self._chat = StanzaRelay(self, hello, self._jid, self._note_error).attachment
 
     def _bounce(self, stanza: Stanza, refusal: Refusal) -> None:
         error = errors.stanza_error(stanza, refusal, trees.language(stanza) or self._language)
@@ -146,22 +145,9 @@ class XmppSession(Session[Item | Refusal]):
 
     # To the client.
 
-    def _show(self, message: Message) -> None:
-        if type(message) is Broadcast:
-            self.write(message.head + self._to + message.tail)
-        elif type(message) is Deliver:
-            if message.letter and self._has_peer_gone():
-                self._missed.append(message.letter)
-            else:
-                self.write(message.xml)
-        elif type(message) is Refused:
+    def _note_error(self, message: Message) -> None:
+        if type(message) is Refused:
             self._error = message.refusal()
-
-    def _has_peer_gone(self) -> bool:
-        """Without TLS, one that has stopped writing may still read."""
-        if self.transport.is_closing():
-            return True
-        return self.has_input_ended and not self.transport.can_write_eof()
 
     def announce(self, text: str) -> None:
         if self._chat:
@@ -187,10 +173,6 @@ class XmppSession(Session[Item | Refusal]):
 
     def farewell(self, why: Refusal) -> None:
         self._error = why
-
-    def left(self) -> None:
-        if self._missed and self.name:
-            self.attach(SHARD, Returned(self.name, tuple(self._missed)), self._show)
 
     def shut(self) -> None:
         if not self._has_ended_stream:

@@ -1,11 +1,17 @@
 """Messages between accounts (RFC 6121, 5 and 8.5)."""
 
 from proto.errors import Refusal
-from proto.messages.chat import Stanza
+from proto.messages.chat import Checkpoint, Stanza
 from proto.text.jid import Jid
 from proto.wire.xmpp import ns
 from services.chat.domain import Domain
-from services.chat.rules.envelopes import MessageEnvelope, is_archived, needs_a_reader, readers
+from services.chat.rules.envelopes import (
+    MessageEnvelope,
+    is_archived,
+    is_worth_keeping,
+    needs_a_reader,
+    readers,
+)
 from services.chat.rules.resource import Resource
 from services.chat.xeps import carbons, offline
 
@@ -43,13 +49,40 @@ def deliver(
     )
     if is_kept:
         carbons.copy_kept(domain, envelope, targets, sender)
+        _archive(domain, envelope)
     elif not targets and needs_a_reader(envelope.stanza):
         raise Refusal("service-unavailable", "Nobody is there, and the message may not be stored.")
     else:
-        is_copied = carbons.copy_received(domain, envelope, targets, sender)
-        for target in targets:
-            domain.send_message(target, envelope, is_only=len(targets) == 1 and not is_copied)
+        copied = carbons.copy_received(domain, envelope, targets, sender)
+        _send_live(domain, envelope, targets, copied, is_notice=is_notice)
     if sender:
         carbons.copy_sent(domain, envelope, sender)
+
+
+def _send_live(
+    domain: Domain,
+    envelope: MessageEnvelope,
+    targets: list[Resource],
+    copied: list[Resource],
+    *,
+    is_notice: bool,
+) -> None:
+    """Whatever could have been an offline message is kept until a connection confirms it."""
+    if len(targets) == 1 and not (copied or is_notice) and is_archived(envelope.stanza):
+        domain.send_message(targets[0], envelope, envelope.id)
+        domain.deliveries.archive(envelope, targets[0].conn)
+        return
+    checkpoint = envelope.id if is_worth_keeping(envelope.stanza) else 0
+    for target in targets:
+        domain.send_message(target, envelope, checkpoint)
+    if checkpoint:
+        domain.context.tell_all((each.conn for each in copied), Checkpoint(checkpoint))
+        domain.mailboxes.insert(envelope, is_notice=is_notice)
+        for resource in targets + copied:
+            domain.deliveries.reserve(resource.conn, {checkpoint: envelope.id})
+    _archive(domain, envelope)
+
+
+def _archive(domain: Domain, envelope: MessageEnvelope) -> None:
     if is_archived(envelope.stanza):
         domain.archive.add(envelope)

@@ -25,3 +25,9 @@ class Resource(Record):
     """More pages of offline messages are to come."""
     language: str = ""
     """The stream's `xml:lang`, as one of the server's languages. Empty if it named none."""
+    confirmed: int = 0
+    """The newest checkpoint that has been written to its socket."""
+    is_leaving: bool = False
+    """It has lost its address, and is open only to confirm its last messages."""
+    is_paused: bool = False
+    """Its next page of offline messages waits for a connection that is leaving."""

@@ -8,6 +8,7 @@ import secrets
 from dataclasses import dataclass
 
 from proto.messages.base import pack, unpack
+from proto.messages.delivery import Conn
 from services.chat.rules import pages
 from services.chat.rules.envelopes import MessageEnvelope
 from services.runtime.database import Database, Values
@@ -35,8 +36,8 @@ class Archive:
             "SELECT count(*) FROM archive WHERE id > ?", (self._shelved,)
         )[0][0]
         archived = db.rows("SELECT max(id) FROM archive")[0][0] or self._shelved
-        self._newest: int = max(newest, archived)
-        self._stored = self._newest
+        self.newest: int = max(newest, archived)
+        self._stored = self.newest
         self._unwritten: list[Values] = []
 
     def secret(self) -> bytes:
@@ -47,18 +48,18 @@ class Archive:
 
     def next_id(self, wall: float) -> int:
         """Rises across restarts too, even if the clock is set back."""
-        self._newest = max(self._newest + 1, int(wall * 1_000_000))
-        return self._newest
+        self.newest = max(self.newest + 1, int(wall * 1_000_000))
+        return self.newest
 
-    def add(self, envelope: MessageEnvelope) -> None:
-        self._unwritten.append((*envelope[:-1], pack(envelope.stanza)))
+    def add(self, envelope: MessageEnvelope, sent_to: Conn | None = None) -> None:
+        self._unwritten.append((*envelope[:-1], pack(envelope.stanza), sent_to))
         self._unshelved += 1
         self._stored = envelope.id
 
     def flush(self) -> None:
-        if self._stored != self._newest:
-            self._stored = self._newest
-            self._db.execute("UPDATE chat_state SET newest = ?", (self._newest,))
+        if self._stored != self.newest:
+            self._stored = self.newest
+            self._db.execute("UPDATE chat_state SET newest = ?", (self.newest,))
         if self._unshelved >= _SHELVE_EVERY:
             self._shelve()
         elif self._unwritten:
@@ -70,6 +71,16 @@ class Archive:
             return True
         sql = "SELECT 1 FROM archive WHERE id = ? AND ? IN (sender, recipient)"
         return bool(self._db.row(sql, (id, owner)))
+
+    def sent_to(self, owner: str, conn: Conn, after: int) -> list[int]:
+        """The ids of the messages that were added for this connection of the owner's."""
+        self._shelve()
+        rows = self._db.rows(
+            "SELECT id FROM shelves JOIN archive USING (id)"
+            " WHERE owner = ? AND shelves.id > ? AND sent_to = ?",
+            (owner, after, conn),
+        )
+        return [id for (id,) in rows]
 
     def page(self, search: Search) -> tuple[list[MessageEnvelope], bool]:
         """The messages, oldest first, and whether the search has no more."""
@@ -106,7 +117,7 @@ class Archive:
         return MessageEnvelope(id, sender, resource, recipient, unpack(stanza))
 
     def _write(self) -> None:
-        self._db.execute_many("INSERT INTO archive VALUES (?, ?, ?, ?, ?)", self._unwritten)
+        self._db.execute_many("INSERT INTO archive VALUES (?, ?, ?, ?, ?, ?)", self._unwritten)
         self._unwritten.clear()
 
     def _shelve(self) -> None:

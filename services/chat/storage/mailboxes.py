@@ -1,4 +1,4 @@
-"""Messages that wait for their recipient.
+"""Messages that wait for their recipient, or for a gateway's confirmation (see deliveries.py).
 
 A *notice* is one that only a Jabber client can take, such as an invitation. Someone who uses no
 such client never takes them, so they do not fill the mailbox: the oldest make way for the new.
@@ -10,13 +10,19 @@ from services.chat.rules import limits, pages
 from services.chat.rules.envelopes import MessageEnvelope
 from services.runtime.database import Database
 
+_WAITING = (
+    "FROM mailboxes WHERE recipient = ? AND is_notice <= ?"
+    " AND NOT EXISTS (SELECT 1 FROM deliveries WHERE deliveries.id = mailboxes.id)"
+    " ORDER BY id LIMIT ?"
+)
+
 
 class Mailboxes:
     def __init__(self, db: Database) -> None:
         self._db = db
 
     def put(self, envelope: MessageEnvelope, *, is_notice: bool) -> None:
-        packed = pack(envelope.stanza)
+        """Keeps the mailbox within its limits."""
         if is_notice:
             self._db.execute(
                 "DELETE FROM mailboxes WHERE recipient = ? AND is_notice = 1 AND id <= ("
@@ -25,30 +31,31 @@ class Mailboxes:
                 (envelope.recipient, envelope.recipient, limits.OFFLINE_NOTICES - 1),
             )
         else:
-            self._check_room(envelope.recipient, len(packed))
+            self._check_room(envelope.recipient, len(pack(envelope.stanza)))
+        self.insert(envelope, is_notice=is_notice)
+
+    def insert(self, envelope: MessageEnvelope, *, is_notice: bool) -> None:
+        """Ignores the limits: it is too late to refuse a message that has been sent on."""
+        packed = pack(envelope.stanza)
         self._db.execute(
             "INSERT INTO mailboxes (id, sender, resource, recipient, stanza, is_notice, size)"
             " VALUES (?, ?, ?, ?, ?, ?, ?)",
             (*envelope[:-1], packed, int(is_notice), len(packed)),
         )
 
-    def take_page(
-        self, recipient: str, *, with_notices: bool
-    ) -> tuple[list[MessageEnvelope], bool]:
-        """The oldest messages, and whether more are waiting."""
-        whose, values = "recipient = ? AND is_notice <= ?", (recipient, int(with_notices))
-        waiting = self._db.rows(f"SELECT id, size FROM mailboxes WHERE {whose} ORDER BY id", values)
-        if not waiting:
+    def page(self, recipient: str, *, with_notices: bool) -> tuple[list[MessageEnvelope], bool]:
+        """The oldest messages that no connection has reserved, and whether there are more."""
+        values = recipient, int(with_notices)
+        sizes = self._db.rows(f"SELECT size {_WAITING}", (*values, limits.PAGE_MESSAGES + 1))
+        if not sizes:
             return [], False
-        count = pages.fitting(size for _, size in waiting[: limits.PAGE_MESSAGES])
-        page, bounds = f"FROM mailboxes WHERE {whose} AND id <= ?", (*values, waiting[count - 1][0])
-        rows = self._db.rows(f"SELECT id, sender, resource, stanza {page} ORDER BY id", bounds)
-        self._db.execute(f"DELETE {page}", bounds)
+        count = pages.fitting(size for (size,) in sizes[: limits.PAGE_MESSAGES])
+        rows = self._db.rows(f"SELECT id, sender, resource, stanza {_WAITING}", (*values, count))
         envelopes = [
             MessageEnvelope(id, sender, resource, recipient, unpack(stanza))
             for id, sender, resource, stanza in rows
         ]
-        return envelopes, count < len(waiting)
+        return envelopes, count < len(sizes)
 
     def _check_room(self, recipient: str, size: int) -> None:
         [(count, total)] = self._db.rows(

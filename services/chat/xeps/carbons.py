@@ -26,8 +26,8 @@ def copy_sent(domain: Domain, envelope: MessageEnvelope, sender: Resource) -> No
 
 def copy_received(
     domain: Domain, envelope: MessageEnvelope, targets: list[Resource], sender: Resource | None
-) -> bool:
-    """True if anyone got a copy."""
+) -> list[Resource]:
+    """Returns those who got a copy."""
     knowing = [*targets, sender] if sender else targets
     return _copy(domain, envelope, "received", envelope.recipient, knowing)
 
@@ -42,18 +42,18 @@ def copy_kept(
 
 def _copy(
     domain: Domain, envelope: MessageEnvelope, way: str, account: str, knowing: list[Resource]
-) -> bool:
+) -> list[Resource]:
     others = [
         other
         for other in domain.resources.of(account)
         if other.wants_carbons and other not in knowing
     ]
     if not (others and _is_copied(envelope.stanza)):
-        return False
+        return []
     original = envelope.xml(domain.stanza_ids.element(envelope, account))
     copy = element(way, element("forwarded", original, xmlns=ns.FORWARD), xmlns=ns.CARBONS)
     domain.send_all(others, Stanza("message", envelope.stanza.type, payload=copy), account)
-    return True
+    return others
 
 
 def _is_copied(message: Stanza) -> bool:

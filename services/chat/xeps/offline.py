@@ -1,9 +1,5 @@
 """Messages for someone who is away (XEP-0160)."""
 
-from collections.abc import Iterable
-from contextlib import suppress
-
-from proto.errors import Refusal
 from proto.messages.delivery import Conn, More
 from proto.wire.xmpp import ns, trees
 from services.chat.domain import Domain
@@ -22,15 +18,20 @@ def keep(domain: Domain, envelope: MessageEnvelope, *, is_notice: bool) -> bool:
 
 
 def send_page(domain: Domain, resource: Resource) -> None:
-    envelopes, has_more = domain.mailboxes.take_page(
-        resource.bare, with_notices=not resource.is_plain
-    )
+    if domain.resources.has_leaving(resource.bare):  # it may hand back older messages
+        _set_progress(domain, resource, is_catching_up=True, is_paused=True)
+        return
+    envelopes, has_more = domain.mailboxes.page(resource.bare, with_notices=not resource.is_plain)
+    ids = {}
     for envelope in envelopes:
+        ids[checkpoint := domain.next_id()] = envelope.id
         undated = envelope._replace(stanza=trees.without(envelope.stanza, _DELAYS))
-        domain.send_message(resource, undated, is_only=True, is_late=True)
+        domain.send_message(resource, undated, checkpoint, is_late=True)
+    if ids:
+        domain.deliveries.reserve(resource.conn, ids)
     if has_more:
         domain.context.tell(resource.conn, More())
-    _set_catching_up(domain, resource, has_more)
+    _set_progress(domain, resource, is_catching_up=has_more)
 
 
 @on_message(More)
@@ -43,27 +44,29 @@ def _page_read(domain: Domain, conn: Conn, _more: More) -> None:
 def pass_on(domain: Domain, resource: Resource) -> None:
     """The resource reads no more. If it was in the middle, another of the account's goes on."""
     if resource.is_catching_up:
-        _set_catching_up(domain, resource, False)
-        _find_reader(domain, resource.bare)
+        _set_progress(domain, resource, is_catching_up=False)
+        find_reader(domain, resource.bare)
 
 
-def take_back(domain: Domain, account: str, ids: Iterable[int]) -> None:
-    """Letters that were sent to a connection just as it went are offline messages after all."""
-    for id in ids:
-        if domain.archive.has(account, id):
-            envelope = domain.archive.envelope(id)
-            with suppress(Refusal):  # the mailbox is full, but the archive has it
-                domain.mailboxes.put(envelope, is_notice=not envelope.resource)
-    _find_reader(domain, account)
+def resume(domain: Domain, account: str) -> None:
+    """A connection has ended, and its unconfirmed messages are in the mailbox."""
+    paused = [resource for resource in domain.resources.of(account) if resource.is_paused]
+    for resource in paused:
+        send_page(domain, resource)
+    if not paused:
+        find_reader(domain, account)
 
 
-def _find_reader(domain: Domain, account: str) -> None:
+def find_reader(domain: Domain, account: str) -> None:
+    """Has one of the account's resources read the mailbox, unless one is already doing so."""
     readers = [found for found in domain.resources.available(account) if found.priority >= 0]
     if readers and not any(reader.is_catching_up for reader in readers):
         send_page(domain, max(readers, key=lambda reader: (not reader.is_plain, reader.priority)))
 
 
-def _set_catching_up(domain: Domain, resource: Resource, is_catching_up: bool) -> None:
-    if resource.is_catching_up != is_catching_up:
-        resource.is_catching_up = is_catching_up
+def _set_progress(
+    domain: Domain, resource: Resource, *, is_catching_up: bool, is_paused: bool = False
+) -> None:
+    if (resource.is_catching_up, resource.is_paused) != (is_catching_up, is_paused):
+        resource.is_catching_up, resource.is_paused = is_catching_up, is_paused
         domain.resources.save(resource)

@@ -4,7 +4,19 @@ from collections import deque
 
 from lxml import etree
 
-from proto.messages.chat import SHARD, Bind, Broadcast, Deliver, Listen, Notice, Say
+from proto.messages.chat import (
+    SHARD,
+    Bind,
+    Broadcast,
+    Checkpoint,
+    Deliver,
+    Leave,
+    Left,
+    Listen,
+    Notice,
+    Say,
+    Written,
+)
 from proto.messages.delivery import More
 from proto.wire.xml import LARGEST
 from proto.wire.xmpp.markup import attribute
@@ -29,8 +41,8 @@ class ChatHarness:
     def client(self, name, resource="test", language=""):
         return Client(self, Bind(name, resource, "bind", language))
 
-    def player(self, name):
-        return Player(self, Listen(name))
+    def player(self, name, *, is_stalled=False):
+        return Player(self, Listen(name), is_stalled=is_stalled)
 
     def notifies(self, *fields):
         self.service.post("chess", SHARD, Notice(*fields))
@@ -38,11 +50,26 @@ class ChatHarness:
 
 
 class Connection:
-    def __init__(self, harness, hello):
+    def __init__(self, harness, hello, *, is_stalled=False):
         self._harness = harness
         self.inbox = deque()
-        self.conn = harness.service.open(SHARD, hello, self.inbox.append)
+        self.is_stalled = is_stalled
+        """If so, it confirms nothing, as when its gateway is dead."""
+        self.checkpoints = []
+        self.conn = harness.service.open(SHARD, hello, self._receive)
         harness.settle()
+
+    def _receive(self, message):
+        service = self._harness.service
+        match message:
+            case Checkpoint(number) | Deliver(_, number) if number:
+                self.checkpoints.append(number)
+                if not self.is_stalled:
+                    service.say(SHARD, self.conn, Written(number))
+            case Left() if not self.is_stalled:
+                service.close(SHARD, self.conn)
+        if not isinstance(message, Checkpoint | Left):
+            self.inbox.append(message)
 
     def tells(self, *messages):
         for message in messages:
@@ -55,6 +82,10 @@ class Connection:
         self.tells(More())
 
     def leaves(self):
+        self.tells(Leave())
+
+    def vanishes(self):
+        """What the service sees of a gateway that has died or whose link was reset."""
         self._harness.service.close(SHARD, self.conn)
         self._harness.settle()
 

@@ -1,7 +1,7 @@
-from proto.messages.chat import Returned, Said
+from proto.messages.chat import Said
 from proto.messages.delivery import More
 from services.chat.rules import limits
-from tests.services.chat.harness import Connection, bodies
+from tests.services.chat.harness import bodies
 from tests.support.xmpp import error
 
 
@@ -45,21 +45,6 @@ def test_pages_that_were_not_asked_for_wait_for_the_next_login(harness, ala):
         ala.says("ola@localhost", letter * 90_000)
     harness.client("ola").available().leaves()
     assert bodies(harness.client("ola").available().news()) == ["c" * 90_000]
-
-
-def test_a_returned_letter_goes_to_the_client_that_has_come_since(harness, ala, ola):
-    ala.says("ola@localhost", "halo")
-    [missed] = ola.inbox
-    ola.leaves()
-    again = harness.client("ola").available()
-    Connection(harness, Returned("Ola", (missed.letter,)))
-    assert bodies(again.news()) == ["halo"]
-
-
-def test_a_letter_that_another_client_has_seen_is_not_returned(harness, ala, ola):
-    harness.client("ola", "phone").asks("set", "<enable xmlns='urn:xmpp:carbons:2'/>")
-    ala.says("ola@localhost", "halo")
-    assert [delivered.letter for delivered in ola.inbox] == [0]
 
 
 def test_a_full_mailbox_refuses_and_loses_nothing(steady):

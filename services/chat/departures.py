@@ -1,0 +1,78 @@
+"""How a connection confirms its messages and ends, so that none is lost or sent twice.
+
+A connection that ends with messages on their way is first only *leaving*: it gets nothing new,
+and stays open until its gateway has said which of them were written.
+"""
+
+from proto.errors import Refusal
+from proto.messages.chat import Disconnected, Leave, LeaveOverdue, Left, Written
+from proto.messages.delivery import Conn, Refused
+from services.chat.domain import Domain
+from services.chat.im import presence
+from services.chat.rules.resource import Resource
+from services.chat.xeps import offline
+from services.runtime.handlers import on_alarm, on_message
+
+_WAIT_FOR_REPLACED = 3.0
+"""Seconds. Its gateway may be dead, and the connection that has replaced it waits for mail."""
+
+
+@on_message(Written)
+def confirm(domain: Domain, conn: Conn, written: Written) -> None:
+    resource = domain.resources.by_conn[conn]
+    domain.deliveries.confirm(resource, written.checkpoint)
+    domain.resources.save(resource)
+
+
+@on_message(Leave)
+def leave(domain: Domain, conn: Conn, _leave: Leave) -> None:
+    resource = domain.resources.by_conn.get(conn)
+    if resource is None or resource.is_leaving:
+        domain.context.tell(conn, Left())
+    else:
+        _start_leaving(domain, resource)
+
+
+def replace(domain: Domain, resource: Resource) -> None:
+    """Another connection has bound the same address."""
+    conflict = Refusal("conflict", "Another connection has taken this resource.")
+    domain.context.tell(resource.conn, Refused.of(conflict))
+    _start_leaving(domain, resource)
+    if resource.is_leaving:
+        at = domain.context.wall + _WAIT_FOR_REPLACED
+        domain.context.set_alarm(f"leave-{resource.conn}", at, LeaveOverdue(resource.conn))
+
+
+@on_alarm(LeaveOverdue)
+def _stop_waiting(domain: Domain, overdue: LeaveOverdue) -> None:
+    if resource := domain.resources.by_conn.get(overdue.conn):
+        _close(domain, resource)
+
+
+def closed(domain: Domain, resource: Resource) -> None:
+    has_left_mail = domain.deliveries.take_back(resource)
+    domain.resources.remove(resource)
+    if not resource.is_leaving:
+        _go_offline(domain, resource)
+    if has_left_mail or resource.is_leaving:
+        offline.resume(domain, resource.bare)
+
+
+def _start_leaving(domain: Domain, resource: Resource) -> None:
+    if not domain.deliveries.has_unconfirmed(resource):
+        _close(domain, resource)
+        return
+    domain.resources.mark_leaving(resource)
+    _go_offline(domain, resource)
+    offline.find_reader(domain, resource.bare)  # it pauses, so that nothing overtakes what returns
+    domain.context.tell(resource.conn, Left())
+
+
+def _close(domain: Domain, resource: Resource) -> None:
+    domain.context.close(resource.conn)
+    closed(domain, resource)
+
+
+def _go_offline(domain: Domain, resource: Resource) -> None:
+    presence.withdraw(domain, resource)
+    domain.context.publish(Disconnected(resource.jid))
