@@ -9,6 +9,8 @@ import { notice, notices } from "./popups.js";
 /** @typedef {"unsent" | "unconfirmed"} Failure */
 
 const MOST_FAILURES = 3;
+/** A notice may cover the board, so it goes once it has been on view this long with all well. */
+const FAILURE_SECONDS = 15;
 
 const STATUSES = {
   slow: t("The server is slow to answer. Waiting…", "Serwer zwleka z odpowiedzią. Czekam…"),
@@ -52,7 +54,7 @@ export function reportStatus(source, status) {
 }
 
 /**
- * The notice stays until it is closed, or the action is tried again.
+ * The notice outlasts the outage, unless it is closed or the action is tried again.
  * @param {string} label @param {Failure | null} failure null removes the notice
  */
 export function reportFailure(label, failure) {
@@ -61,8 +63,15 @@ export function reportFailure(label, failure) {
   if (!failure) return;
   const close = iconButton("close", t("Close", "Zamknij"), () => reportFailure(label, null));
   const text = h("span", { role: "alert" }, h("b", { class: "clip" }, label), FAILURES[failure]);
-  failures.set(label, notice(text, close));
-  failures.get(label)?.classList.add("failure");
+  const element = notice(text, close);
+  element.classList.add("failure");
+  failures.set(label, element);
+  let seconds = 0;
+  const ageing = setInterval(() => {
+    if (!element.isConnected) clearInterval(ageing);
+    else if (!hasOutage() && !document.hidden && ++seconds >= FAILURE_SECONDS)
+      reportFailure(label, null);
+  }, 1000);
   if (failures.size > MOST_FAILURES) reportFailure([...failures.keys()][0], null);
 }
 

@@ -3,7 +3,7 @@
 import { account, shortName } from "../app/account.js";
 import { field, fill, form, h, hint, plainInput } from "../app/dom.js";
 import { t } from "../app/language.js";
-import { choice, dialog } from "../app/popups.js";
+import { choice, dialog, toast } from "../app/popups.js";
 import { explain } from "../app/refusals.js";
 import { server } from "../app/server.js";
 import { pageOf } from "./client_state.js";
@@ -95,8 +95,9 @@ export function openInvitation(player) {
       ? goToRemoteServer(address.value, { name: shortName(account.user?.name ?? ""), ...terms })
       : invite({ to: to.required ? to.value.trim() : "", fen: fen.value.trim(), ...terms }));
     submit.disabled = false;
-    if (trouble) fill(problem, trouble);
-    else open.close();
+    if (!trouble) open.close();
+    else if (open.open) fill(problem, trouble);
+    else toast(trouble);
   }
 
   adapt();

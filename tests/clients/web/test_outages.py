@@ -1,6 +1,7 @@
 """Through a proxy that stalls and cuts the link: each action is done once, or shown as failed."""
 
 import re
+import time
 from itertools import pairwise
 
 import pytest
@@ -97,7 +98,7 @@ def losses(ala):
     return ala.page.locator(".pips .lost")
 
 
-@pytest.mark.parametrize("lost", ["up", "down"])
+@pytest.mark.parametrize("lost", [pytest.param("up", marks=pytest.mark.long), "down"])
 def test_accept_a_draw_offer_and_resign_survive_a_cut(behind, link, jan, lost):
     """`up` loses the action on its way, and `down` its answer. A repeat would be refused aloud."""
     ala = behind("ala")
@@ -300,7 +301,12 @@ def twice(visitor, control):
     x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
     if visitor.page.viewport_size == PHONE["viewport"]:
         session = visitor.context.new_cdp_session(visitor.page)
-        session.send("Input.synthesizeTapGesture", {"x": x, "y": y, "tapCount": 2})
+        start = time.time()  # stated times, so that a busy machine cannot pull the taps apart
+        for step, kind in enumerate(["touchStart", "touchEnd"] * 2):
+            points = [{"x": x, "y": y}] if kind == "touchStart" else []
+            touch = {"type": kind, "touchPoints": points, "timestamp": start + 0.06 * step}
+            session.send("Input.dispatchTouchEvent", touch)
+            visitor.page.wait_for_timeout(60)
     else:
         visitor.page.mouse.dblclick(x, y, delay=60)
 
