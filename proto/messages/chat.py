@@ -6,8 +6,8 @@ account's address: it opens with `Listen`, sends `Say`, and gets `Said`, `More` 
 Its refusals are `unknown-player`, `remote-server-not-found`, `mailbox-full`, `empty-message` and
 `too-long`.
 
-A Jabber connection opens with `Bind`, sends `Stanza`, and gets `Deliver`, `Broadcast` and `More`.
-A `Refused` ends its stream, with the code as the stream error.
+A Jabber connection opens with `Bind`, sends `Stanza`, and gets `Deliver`, `Broadcast`, `Broadcasts`
+and `More`. A `Refused` ends its stream, with the code as the stream error.
 
 Both kinds answer checkpoints with `Written`, and end with `Leave`. A private message that is never
 confirmed comes again at the account's next login. `gateway/chat_attachment.py` does all that.
@@ -135,6 +135,14 @@ class Broadcast(Message):
 
     head: bytes
     tail: bytes
+
+
+@message("chat.Broadcasts")
+class Broadcasts(Message):
+    """A `Broadcast` for each tail, in one message: the occupants that an entry to a room shows."""
+
+    head: bytes
+    tails: tuple[bytes, ...]
 
 
 @public("jid")

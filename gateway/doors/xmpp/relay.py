@@ -6,7 +6,7 @@ from typing import Any
 from gateway.chat_attachment import ChatAttachment
 from gateway.session import Session
 from proto.messages.base import Message
-from proto.messages.chat import Bind, Broadcast, Deliver
+from proto.messages.chat import Bind, Broadcast, Broadcasts, Deliver
 from proto.wire.xmpp import markup
 
 
@@ -26,5 +26,9 @@ class StanzaRelay(ChatAttachment):
             self._write(message.xml)
             if message.letter:
                 self.add_checkpoint(message.letter)
+        elif type(message) is Broadcasts:
+            start = message.head + self._to
+            for tail in message.tails:
+                self._write(start + tail)
         else:
             super().receive(message)

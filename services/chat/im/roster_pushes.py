@@ -1,5 +1,7 @@
 """Roster items as clients see them, and pushes of each change (RFC 6121, 2.1)."""
 
+from functools import lru_cache
+
 from proto.messages.chat import Stanza
 from proto.wire.xmpp import ns
 from proto.wire.xmpp.markup import element
@@ -14,6 +16,7 @@ _SUBSCRIPTIONS = {
 }
 
 
+@lru_cache(maxsize=4096)
 def item(contact: Contact) -> str:
     return element(
         "item",

@@ -29,7 +29,8 @@ def read(domain: Domain, request: IqRequest) -> str:
 def change(domain: Domain, request: IqRequest) -> None:
     room = domain.rooms.get(request.to.bare)
     moderator = room.moderator(request.sender)
-    items = _items(request)
+    # Each change goes to the whole room, so a nick that is named again gets only its last.
+    items = {item.get("nick"): item for item in _items(request)}.values()
     for item in items:
         if item.get("affiliation") and not item.get("role"):
             raise Refusal("feature-not-implemented", "Rooms have no members, admins or bans.")

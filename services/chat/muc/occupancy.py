@@ -11,7 +11,6 @@ from proto.wire.xmpp.markup import element
 from services.chat.domain import Domain
 from services.chat.muc import history, muc_user, occupant_presence, room_messages
 from services.chat.rules import limits
-from services.chat.rules.pages import PresenceBudget
 from services.chat.rules.resource import Resource
 from services.chat.rules.room import Occupant, Room, check_name, nick_key
 
@@ -30,7 +29,7 @@ def route(domain: Domain, sender: Resource, to: Jid, presence: Stanza) -> None:
         )
     check_name(nick)
     _check_not_reserved(domain, sender, nick)
-    if room:
+    if room and not (occupant and occupant.nick == nick):
         room.check_nick(sender.bare, nick)
     if ns.MUC_JOIN in presence.tags:
         _enter(domain, sender, to, room, presence)
@@ -63,14 +62,8 @@ def _update(domain: Domain, room: Room, occupant: Occupant, nick: str, presence:
         domain, room, occupant, only_own=_status_if_normalized(presence, nick)
     )
     if keeper:  # the client has been told that its old nick is gone, but another still has it
-        occupant_presence.send(
-            domain,
-            room,
-            [occupant],
-            keeper.nick,
-            keeper.presence,
-            muc_user.item(room, keeper),
-        )
+        item = muc_user.item(room, keeper)
+        occupant_presence.send(domain, room, [occupant], keeper.nick, keeper.presence, item)
 
 
 def _rename(domain: Domain, room: Room, occupant: Occupant, nick: str) -> None:
@@ -90,11 +83,8 @@ def _report_not_joined(domain: Domain, sender: Resource, to: Jid) -> None:
 
 
 def _status_if_normalized(presence: Stanza, nick: str) -> str:
-    return (
-        ""
-        if presence.to.partition("/")[2] == nick
-        else muc_user.status(muc_user.NICK_WAS_NORMALIZED)
-    )
+    is_as_written = presence.to.partition("/")[2] == nick
+    return "" if is_as_written else muc_user.status(muc_user.NICK_WAS_NORMALIZED)
 
 
 def _enter(domain: Domain, sender: Resource, to: Jid, room: Room | None, presence: Stanza) -> None:
@@ -106,26 +96,33 @@ def _enter(domain: Domain, sender: Resource, to: Jid, room: Room | None, presenc
             "policy-violation", "A client can be in {most} rooms.", most=limits.JOINED_ROOMS
         )
     nick = to.resource
-    codes = muc_user.status(
-        muc_user.ADDRESSES_ARE_SHOWN, muc_user.ROOM_IS_LOGGED
-    ) + _status_if_normalized(presence, nick)
+    codes = muc_user.status(muc_user.ADDRESSES_ARE_SHOWN, muc_user.ROOM_IS_LOGGED)
+    codes += _status_if_normalized(presence, nick)
     if room is None:
         room = _create(domain, sender.bare, to)
         codes += muc_user.status(muc_user.ROOM_IS_NEW)
-    elif earlier := room.occupants.get(sender.conn):
+    shown = _shown(presence)
+    is_repeat = _is_repeat(room, sender, nick, shown)
+    if earlier := room.occupants.get(sender.conn):
         _rename(domain, room, earlier, nick)
-    occupant = Occupant(sender, nick, room.first_role(sender.bare, nick), _shown(presence))
-    budget = PresenceBudget()
-    for other in room.one_per_nick():
-        if other.nick != nick:
-            shown = budget.fit(other.presence)
-            occupant_presence.send(
-                domain, room, [occupant], other.nick, shown, muc_user.item(room, other)
-            )
-    domain.rooms.save_occupant(room, occupant)
-    occupant_presence.broadcast(domain, room, occupant, only_own=codes)
+    occupant = Occupant(sender, nick, room.first_role(sender.bare, nick), shown)
+    occupant_presence.list_others(domain, room, occupant)
+    if is_repeat:
+        occupant_presence.send_own(domain, room, occupant, muc_user.item(room, occupant), codes)
+    else:
+        domain.rooms.save_occupant(room, occupant)
+        occupant_presence.broadcast(domain, room, occupant, only_own=codes)
     history.send(domain, room, sender, wanted)
     room_messages.send_subject(domain, room, sender)
+
+
+def _is_repeat(room: Room, sender: Resource, nick: str, presence: Stanza) -> bool:
+    """Whether the others already see just this under that nick."""
+    match room.with_nick(nick):
+        case [only] if only.resource is sender:
+            seen = only.presence
+            return (seen.payload, seen.attributes) == (presence.payload, presence.attributes)
+    return False
 
 
 def _create(domain: Domain, owner: str, to: Jid) -> Room:

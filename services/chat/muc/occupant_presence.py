@@ -3,12 +3,16 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from proto.messages.chat import Stanza
-from proto.wire.xmpp import ns
+from proto.messages.chat import Broadcasts, Stanza
+from proto.wire.xmpp import markup, ns
 from proto.wire.xmpp.markup import element
 from services.chat.domain import Domain
 from services.chat.muc.muc_user import IT_IS_YOU, item, status
-from services.chat.rules.room import Occupant, Room
+from services.chat.rules.pages import PresenceBudget, detail_bytes
+from services.chat.rules.room import Listing, Occupant, Room
+
+_BRIEF = Stanza("presence")
+_HEAD = markup.broadcast(_BRIEF, "").head
 
 
 def send(
@@ -24,6 +28,24 @@ def send(
     domain.send_all(resources, presence, f"{room.address}/{nick}", extra)
 
 
+def list_others(domain: Domain, room: Room, entering: Occupant) -> None:
+    """Shows someone who enters who is there."""
+    budget, tails = PresenceBudget(), []
+    for other in room.one_per_nick():
+        if other.nick != entering.nick:
+            other.listing = listing = other.listing or _listing(room, other)
+            tails.append(listing.full if budget.spend(listing.added_bytes) else listing.brief)
+    if tails:
+        domain.context.tell(entering.resource.conn, Broadcasts(_HEAD, tuple(tails)))
+
+
+def _listing(room: Room, occupant: Occupant) -> Listing:
+    sender = f"{room.address}/{occupant.nick}"
+    extra = element("x", item(room, occupant), xmlns=ns.MUC_USER)
+    full, brief = (markup.broadcast(each, sender, extra) for each in (occupant.presence, _BRIEF))
+    return Listing(full.tail, brief.tail, detail_bytes(occupant.presence))
+
+
 def broadcast(
     domain: Domain, room: Room, occupant: Occupant, details: str = "", *, only_own: str = ""
 ) -> None:
@@ -34,7 +56,12 @@ def broadcast(
     send(domain, room, others, nick, presence, details)
     sharers = (other for other in room.with_nick(nick) if other is not occupant)
     send(domain, room, sharers, nick, presence, details + status(IT_IS_YOU))
-    send(domain, room, [occupant], nick, presence, details + status(IT_IS_YOU) + only_own)
+    send_own(domain, room, occupant, details, only_own)
+
+
+def send_own(domain: Domain, room: Room, occupant: Occupant, details: str, codes: str) -> None:
+    details += status(IT_IS_YOU) + codes
+    send(domain, room, [occupant], occupant.nick, occupant.presence, details)
 
 
 def broadcast_departure(domain: Domain, room: Room, gone: Occupant, details: str) -> None:

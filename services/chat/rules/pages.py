@@ -23,6 +23,14 @@ class PresenceBudget:
     def __init__(self) -> None:
         self._left = limits.PAGE_BYTES
 
+    def spend(self, size: int) -> bool:
+        """Whether details of that size still fit."""
+        self._left -= size
+        return self._left >= 0
+
     def fit(self, presence: Stanza) -> Stanza:
-        self._left -= len(f"{presence.id}{presence.attributes}{presence.payload}".encode())
-        return presence if self._left >= 0 else Stanza("presence", presence.type)
+        return presence if self.spend(detail_bytes(presence)) else Stanza("presence", presence.type)
+
+
+def detail_bytes(presence: Stanza) -> int:
+    return len(f"{presence.id}{presence.attributes}{presence.payload}".encode())

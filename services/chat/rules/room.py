@@ -2,6 +2,7 @@
 
 import unicodedata
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from proto.errors import Refusal
 from proto.messages.chat import Stanza
@@ -12,12 +13,23 @@ from services.chat.rules.resource import Resource
 ROLES = ("moderator", "participant", "visitor", "none")
 
 
+class Listing(NamedTuple):
+    """An occupant's presence as an entry to the room shows it: the tails of a `Broadcast`."""
+
+    full: bytes
+    brief: bytes
+    """Without what the occupant's client added."""
+    added_bytes: int
+
+
 @dataclass(slots=True)
 class Occupant:
     resource: Resource
     nick: str
     role: str
     presence: Stanza
+    listing: Listing | None = None
+    """Rendered once for all who enter. Saving the occupant discards it."""
 
 
 @dataclass(slots=True)

@@ -1,7 +1,7 @@
 """Every message, once, in the order of arrival.
 
-The *shelves* say whose each is. An index like that would cost two scattered pages for each message
-in each commit, so it is brought up to date in bulk: every few thousand messages, and before a read.
+The table `shelves` indexes it by account. An ordinary index would cost two scattered pages for each
+message in each commit, so this one is filled in bulk: every few thousand messages, or for a read.
 """
 
 import secrets
@@ -11,10 +11,13 @@ from proto.messages.base import pack, unpack
 from proto.messages.delivery import Conn
 from services.chat.rules import pages
 from services.chat.rules.envelopes import MessageEnvelope
-from services.runtime.database import Database, Values
+from services.runtime.database import Database, Row, Values
 
 _SHELVE_EVERY = 2000
 _PRUNE_AT_ONCE = 2000
+_BY_OWNER = "shelves JOIN archive USING (id) WHERE owner = ?"
+_BY_PEER = f"{_BY_OWNER} AND peer = ? AND owner <= peer"
+_BY_NICK = "archive WHERE sender = ? AND resource = ? AND sender = recipient"
 
 
 @dataclass
@@ -31,11 +34,11 @@ class Search:
 class Archive:
     def __init__(self, db: Database) -> None:
         self._db = db
-        [(newest, self._shelved)] = db.rows("SELECT newest, shelved FROM chat_state")
-        self._unshelved: int = db.rows(
-            "SELECT count(*) FROM archive WHERE id > ?", (self._shelved,)
+        [(newest, self._indexed)] = db.rows("SELECT newest, shelved FROM chat_state")
+        self._unindexed: int = db.rows(
+            "SELECT count(*) FROM archive WHERE id > ?", (self._indexed,)
         )[0][0]
-        archived = db.rows("SELECT max(id) FROM archive")[0][0] or self._shelved
+        archived = db.rows("SELECT max(id) FROM archive")[0][0] or self._indexed
         self.newest: int = max(newest, archived)
         self._stored = self.newest
         self._unwritten: list[Values] = []
@@ -53,15 +56,15 @@ class Archive:
 
     def add(self, envelope: MessageEnvelope, sent_to: Conn | None = None) -> None:
         self._unwritten.append((*envelope[:-1], pack(envelope.stanza), sent_to))
-        self._unshelved += 1
+        self._unindexed += 1
         self._stored = envelope.id
 
     def flush(self) -> None:
         if self._stored != self.newest:
             self._stored = self.newest
             self._db.execute("UPDATE chat_state SET newest = ?", (self.newest,))
-        if self._unshelved >= _SHELVE_EVERY:
-            self._shelve()
+        if self._unindexed >= _SHELVE_EVERY:
+            self._update_index()
         elif self._unwritten:
             self._write()
 
@@ -74,26 +77,34 @@ class Archive:
 
     def sent_to(self, owner: str, conn: Conn, after: int) -> list[int]:
         """The ids of the messages that were added for this connection of the owner's."""
-        self._shelve()
-        rows = self._db.rows(
-            "SELECT id FROM shelves JOIN archive USING (id)"
-            " WHERE owner = ? AND shelves.id > ? AND sent_to = ?",
-            (owner, after, conn),
-        )
-        return [id for (id,) in rows]
+        self._update_index()
+        sql = f"SELECT id FROM {_BY_OWNER} AND id > ? AND sent_to = ?"
+        return [id for (id,) in self._db.rows(sql, (owner, after, conn))]
 
     def page(self, search: Search) -> tuple[list[MessageEnvelope], bool]:
         """The messages, oldest first, and whether the search has no more."""
-        self._shelve()
-        found = self._db.rows(
-            "SELECT shelves.id, length(stanza) FROM shelves JOIN archive USING (id)"
-            " WHERE owner = ? AND shelves.id > ? AND shelves.id < ? AND ? IN ('', peer)"
-            " AND ? IN ('', resource)"
-            f" ORDER BY shelves.id {'DESC' if search.is_from_end else 'ASC'} LIMIT ?",
-            (search.owner, search.after, search.before, search.peer, search.nick, search.most + 1),
-        )
+        self._update_index()
+        found = self._find(search)
         count = pages.fitting(size for _, size in found[: search.most])
         return [self.envelope(id) for id, _ in sorted(found[:count])], count == len(found)
+
+    def _find(self, search: Search) -> list[Row]:
+        """Ids and sizes, one more than asked for. Each filter reads one range of an index."""
+        order = "DESC" if search.is_from_end else "ASC"
+
+        def select(source: str, *values: str) -> list[Row]:
+            return self._db.rows(
+                f"SELECT id, length(stanza) FROM {source} AND id > ? AND id < ?"
+                f" ORDER BY id {order} LIMIT ?",
+                (*values, search.after, search.before, search.most + 1),
+            )
+
+        if search.nick:
+            return select(_BY_NICK, search.owner, search.nick)
+        if search.peer:  # the database's collation decides which of the two is in the index
+            found = select(_BY_PEER, search.owner, search.peer)
+            return found or select(_BY_PEER, search.peer, search.owner)
+        return select(_BY_OWNER, search.owner)
 
     def prune(self, before: int) -> bool:
         """Forgets some of the messages older than that id. True if there may be more."""
@@ -102,7 +113,7 @@ class Archive:
             (before, _PRUNE_AT_ONCE),
         )
         if old:
-            self._shelve()
+            self._update_index()
             self._db.execute_many(
                 "DELETE FROM shelves WHERE owner = ? AND id = ?",
                 [(owner, id) for id, *owners in old for owner in set(owners)],
@@ -120,15 +131,15 @@ class Archive:
         self._db.execute_many("INSERT INTO archive VALUES (?, ?, ?, ?, ?, ?)", self._unwritten)
         self._unwritten.clear()
 
-    def _shelve(self) -> None:
-        if not self._unshelved:
+    def _update_index(self) -> None:
+        if not self._unindexed:
             return
         self._write()
         self._db.execute(
             "INSERT INTO shelves SELECT sender, id, recipient FROM archive WHERE id > ?"
             " UNION ALL"
             " SELECT recipient, id, sender FROM archive WHERE id > ? AND recipient <> sender",
-            (self._shelved, self._shelved),
+            (self._indexed, self._indexed),
         )
-        self._shelved, self._unshelved = self._db.rows("SELECT max(id) FROM archive")[0][0], 0
-        self._db.execute("UPDATE chat_state SET shelved = ?", (self._shelved,))
+        self._indexed, self._unindexed = self._db.rows("SELECT max(id) FROM archive")[0][0], 0
+        self._db.execute("UPDATE chat_state SET shelved = ?", (self._indexed,))

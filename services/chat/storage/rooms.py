@@ -59,6 +59,7 @@ class Rooms:
 
     def save_occupant(self, room: Room, occupant: Occupant) -> None:
         """Stores a new occupant, or a change to one."""
+        occupant.listing = None
         self._admit(room, occupant)
         self._db.execute(
             "INSERT INTO occupants VALUES (?, ?, ?, ?, ?) ON CONFLICT (conn, room) DO UPDATE SET"

@@ -1,6 +1,8 @@
 """What the server and an account can do (XEP-0030)."""
 
 from collections.abc import Iterable
+from functools import lru_cache
+from itertools import starmap
 
 from proto.errors import Refusal
 from proto.text.wording import phrase
@@ -42,8 +44,12 @@ def info(request: IqRequest, identity: str, features: Iterable[str], form: str =
 
 def items(request: IqRequest, named: Iterable[tuple[str, str]]) -> str:
     _check_no_node(request)
-    listed = (element("item", jid=address, name=name) for address, name in named)
-    return element("query", *listed, xmlns=ns.DISCO_ITEMS)
+    return element("query", *starmap(_item, named), xmlns=ns.DISCO_ITEMS)
+
+
+@lru_cache(maxsize=4096)
+def _item(address: str, name: str) -> str:
+    return element("item", jid=address, name=name)
 
 
 def _check_no_node(request: IqRequest) -> None:

@@ -8,6 +8,7 @@ from proto.messages.chat import (
     SHARD,
     Bind,
     Broadcast,
+    Broadcasts,
     Checkpoint,
     Deliver,
     Leave,
@@ -66,9 +67,11 @@ class Connection:
                 self.checkpoints.append(number)
                 if not self.is_stalled:
                     service.say(SHARD, self.conn, Written(number))
+            case Broadcasts(head, tails):
+                self.inbox.extend(Broadcast(head, tail) for tail in tails)
             case Left() if not self.is_stalled:
                 service.close(SHARD, self.conn)
-        if not isinstance(message, Checkpoint | Left):
+        if not isinstance(message, Broadcasts | Checkpoint | Left):
             self.inbox.append(message)
 
     def tells(self, *messages):

@@ -263,3 +263,25 @@ def test_occupants_hear_that_the_room_has_a_new_name(seated, ala, ola):
 def test_a_room_says_that_it_keeps_no_reserved_nicks(seated, ola):
     asked = INFO.replace("/>", " node='x-roomuser-item'/>")
     ola.asks("get", asked, ROOM, error("feature-not-implemented"))
+
+
+def test_a_repeated_entry_is_answered_in_full_and_others_hear_only_of_a_change(seated, ala, ola):
+    for _ in range(2):
+        other, own, _subject = ola.enters(ROOM, "Ola")
+        expect(other, occupant("Ala"))
+        expect(own, occupant("Ola", 100, 110, 170))
+    ala.hears_nothing()
+    join = "<x xmlns='http://jabber.org/protocol/muc'/>"
+    ala.sends(f"<presence to='{ROOM}/Ala'><show>away</show>{join}</presence>")
+    away = f"<presence from='{ROOM}/Ala'><show>away</show></presence>"
+    ola.receives(away)
+    expect(ola.enters(ROOM, "Ola")[0], away)
+    ala.asks("set", role("Ola", "visitor"), ROOM)
+    expect(ala.enters(ROOM, "Ala")[0], occupant("Ola", item="role='visitor'"))
+
+
+def test_a_request_that_names_a_nick_many_times_is_one_change(seated, ala, ola):
+    items = "<item nick='Ola' role='participant'/><item nick='Ola' role='visitor'/>" * 50
+    ala.asks("set", f"<query xmlns='http://jabber.org/protocol/muc#admin'>{items}</query>", ROOM)
+    [change] = ola.news()
+    expect(change, occupant("Ola", 110, item="role='visitor'"))
