@@ -32,7 +32,7 @@ from proto.transport.uplinks import Attachment
 from proto.wire import marynarz as wire
 from proto.wire.lines import LineReader, Overlong
 
-_LAST_LOOK = 0.01
+_RECHECK_AFTER = 0.01
 """Lets the loop read the sockets once more, in case it was the gateway that was late."""
 
 
@@ -107,17 +107,17 @@ class MarynarzSession(Session[bytes | Overlong]):
         )
         self.write(line + wire.TWOJ_RUCH)
         self._round, self._deadline = asked.round, monotonic() + asked.seconds
-        # One timer that chases the deadline is much cheaper than a new one for each prompt.
+        # Re-arming one timer when it fires is much cheaper than a new one for each prompt.
         if not self._timer:
             self._timer = self.loop.call_later(asked.seconds, self._check_deadline)
 
-    def _check_deadline(self, *, has_looked: bool = False) -> None:
+    def _check_deadline(self, *, is_recheck: bool = False) -> None:
         self._timer = None
         if (remaining := self._deadline - monotonic()) > 0:
             self._timer = self.loop.call_later(remaining, self._check_deadline)
-        elif not has_looked:
+        elif not is_recheck:
             self._timer = self.loop.call_later(
-                _LAST_LOOK, lambda: self._check_deadline(has_looked=True)
+                _RECHECK_AFTER, lambda: self._check_deadline(is_recheck=True)
             )
         elif self._game:
             self._game.send(Expired(self._round))  # the game knows whether it has an answer

@@ -18,7 +18,7 @@ class Join(Message):
     practice: bool = False
     """Asks for a table of one's own, with the server's bots in the other seats."""
     arrival: int = 0
-    """Kept by the service, like `errors`: the place in the queue for a table."""
+    """Unused, like `errors`. Both keep their places for release 0.1's stored hellos."""
     errors: int = 0
 
 

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterable
 
-from proto.messages.base import pack, unpack
 from proto.messages.marynarz import Leader
-from services.marynarz.rules.game import Departure, Game, Player
+from services.marynarz.records import dump_table, load_table
 from services.marynarz.table import Table
 from services.runtime.database import Database
 
@@ -26,13 +25,13 @@ class Storage:
         self._db.execute_many(
             "INSERT INTO live_games VALUES (?, ?)"
             " ON CONFLICT (id) DO UPDATE SET state = excluded.state",
-            [(table.id, _packed(table)) for table in tables],
+            [(table.id, dump_table(table)) for table in tables],
         )
 
     def archive(self, table: Table) -> None:
         """Also forgets the oldest games, and the logins that have not played since those."""
         self._db.execute("DELETE FROM live_games WHERE id = ?", (table.id,))
-        self._db.execute("INSERT INTO games VALUES (?, ?)", (table.id, _packed(table)))
+        self._db.execute("INSERT INTO games VALUES (?, ?)", (table.id, dump_table(table)))
         if not (table.is_practice or table.is_interrupted):
             self._db.execute_many(
                 "INSERT INTO leaders VALUES (?, 1, ?, ?) ON CONFLICT (login) DO UPDATE SET"
@@ -53,34 +52,16 @@ class Storage:
     def recent(self, before: int, limit: int) -> list[Table]:
         return self._tables("games WHERE id < ? ORDER BY id DESC LIMIT ?", before, limit)
 
-    def leaders(self, offset: int, limit: int) -> tuple[Leader, ...]:
-        rows = self._db.rows(
-            "SELECT login, games, wins FROM leaders"
-            " ORDER BY wins DESC, games, login LIMIT ? OFFSET ?",
-            (limit, offset),
-        )
-        return tuple(Leader(*row) for row in rows)
-
     def _tables(self, source: str, *values: int) -> list[Table]:
-        return [_unpacked(*row) for row in self._db.rows(f"SELECT id, state FROM {source}", values)]
+        return [
+            load_table(*row) for row in self._db.rows(f"SELECT id, state FROM {source}", values)
+        ]
 
 
-def _packed(table: Table) -> bytes:
-    game = table.game
-    players = [(p.login, p.losses, p.number, p.is_late, p.departure) for p in game.players]
-    return pack(
-        (
-            players,
-            (game.loss_limit, game.starter, game.history),
-            (table.conns, table.is_practice, table.started, table.ended, table.is_interrupted),
-        )
+def leaders(db: Database, offset: int, limit: int) -> tuple[Leader, ...]:
+    """Its cost grows with the offset, so it runs off the step."""
+    rows = db.rows(
+        "SELECT login, games, wins FROM leaders ORDER BY wins DESC, games, login LIMIT ? OFFSET ?",
+        (limit, offset),
     )
-
-
-def _unpacked(number: int, state: bytes) -> Table:
-    stored_players, game, table = unpack(state)
-    players = [
-        Player(login, losses, answer, is_late, departure and Departure(*departure))
-        for login, losses, answer, is_late, departure in stored_players
-    ]
-    return Table(number, Game(players, *game), *table)
+    return tuple(Leader(*row) for row in rows)

@@ -71,14 +71,14 @@ class Game:
             self.players[seat].departure = Departure(moment, self.round, reason)
 
     def throw_out_late(self) -> list[int]:
-        """All who missed one deadline leave at one moment, however their news arrived."""
+        """All who missed one deadline leave at one moment, in whatever order it was reported."""
         late = [seat for seat in self.still_in if self.players[seat].is_late]
         if late:
             self.throw_out(late, TIMEOUT)
         return late
 
     def finish_round(self) -> Round | None:
-        """Counts, once nobody is awaited. None if nobody is left to count."""
+        """Counts out the loser, once all have answered. None if no player is left."""
         seats = self.still_in
         if not seats:
             return None
