@@ -27,6 +27,10 @@ class RecordError(ValueError):
     pass
 
 
+class NewerRecordError(RecordError):
+    """The record is sound, but only a later Tawerna can read it."""
+
+
 R = TypeVar("R", bound=Record)
 
 _encode = msgspec.msgpack.Encoder().encode
@@ -38,10 +42,12 @@ def dump(record: Record) -> bytes:
 
 
 def load(kind: type[R], stored: bytes) -> R:
+    if type(stored) is not bytes:  # SQLite lets a column hold any type
+        raise RecordError(f"A stored {kind.form} is damaged: it is not binary.")
     try:
         form, version, packed = _split(stored)
         if form != kind.form or version > kind.version:
-            raise RecordError(
+            raise (NewerRecordError if form == kind.form else RecordError)(
                 f"Found {form} version {version}; this Tawerna knows {kind.form} {kind.version}."
             )
         if version == kind.version:
@@ -50,5 +56,5 @@ def load(kind: type[R], stored: bytes) -> R:
         for earlier in range(version, kind.version):
             fields = kind.upgrade(earlier, fields)
         return msgspec.convert(fields, kind)
-    except msgspec.DecodeError as error:
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
         raise RecordError(f"A stored {kind.form} is damaged: {error}") from None

@@ -3,9 +3,10 @@
 A connection has one command in flight. `Enter` and each `Command` end with `Ready`, with `Moved`
 or with the connection's close. A zone may also say `Moved` unasked, when the character dies.
 
-Every refusal's text is in Polish, fit to show.
+A `Refused` on a connection has its text in `LANGUAGE`. Whoever sends a request words its refusal.
 """
 
+from proto.errors import Refusal
 from proto.messages.base import Event, Message, Order, Query, message
 from proto.messages.delivery import Done
 from proto.messages.public import public
@@ -13,12 +14,19 @@ from proto.messages.public import public
 ANY_ZONE = "mud/"
 """A request sent here reaches some zone. A zone's own shard is this and the zone's id."""
 
+LANGUAGE = "pl"
+"""The one language that the game speaks."""
+
 COMMAND_PROMPT = "> "
 RACE_PROMPT = "Rasa (człowiek, elf, krasnolud): "
 
 Line = tuple[str, str]
 """A style and one line of text. The styles: plain (empty), `title`, `exits`, `characters`,
 `items`, `speech`, `fight`, `harm` and `refusal`."""
+
+
+def refusal_line(refusal: Refusal) -> Line:
+    return "refusal", refusal.worded(LANGUAGE)
 
 
 @message("mud.Whereabouts")
@@ -35,7 +43,7 @@ class Locate(Query[Whereabouts]):
 
 @message("mud.Enter")
 class Enter(Message):
-    """The hello. Refusals: `closed`, `superseded`, `name-taken` (by a creature)."""
+    """The hello. Refusals: `closed`, `superseded`, `name-taken` (by a creature), `damaged`."""
 
     name: str
     login: int

@@ -1,108 +1,147 @@
-"""The administrator's view of the whole world, as it was last committed by every zone."""
+"""The administrator's view of the whole world, as it was last committed by every zone.
+
+`census` and `portrait` cost more as the world and its players grow, so they run off the step.
+"""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
+from random import Random
 
 from proto.errors import Refusal
 from proto.messages.mud import Entry, Listing, Portrait
+from proto.records import RecordError
 from proto.text import names
+from services.mud import zone_store
 from services.mud.narration import views
 from services.mud.rules import naming
 from services.mud.rules.grammar import kilograms
 from services.mud.rules.things import Character, Creature, Site, nested
-from services.mud.rules.world import BEHAVIOURS, World
+from services.mud.rules.world import BEHAVIOURS, Place, World
 from services.mud.rules.zone import Zone
-from services.mud.seats import shard_of
-from services.mud.storage import DEAD, FROZEN, PLAYING, TRAVELLING, Record, Storage, load_zone
-from services.runtime.context import Context
+from services.mud.sessions import shard_of
+from services.mud.storage import DEAD, FROZEN, PLAYING, TRAVELLING, CharacterRow, Storage
+from services.runtime.database import Database
 
 _PAGE = 200
-_LONGEST_JOURNEY = 30.0
-"""Seconds. A character that has been between two zones for longer has lost its gateway."""
+_DAMAGED = "zapis uszkodzony"
 
 
-class Survey:
-    def __init__(self, context: Context, world: World) -> None:
-        self._context, self._world, self._storage = context, world, Storage(context.db)
-        self._zones: dict[str, Zone] = {}
+@dataclass(frozen=True)
+class Scope:
+    """What a report needs besides the MUD's own store."""
 
-    def census(self, of: str, after: str) -> Listing:
-        if of in ("gracze", "mrozonki"):
-            records = self._players(after) if of == "gracze" else self._frozen(after)
-            entries = tuple(self._entry(self._thaw(record)) for record in records[:_PAGE])
-            return Listing(entries, records[_PAGE - 1].key if records[_PAGE:] else "")
-        if of not in ("stworzenia", "przedmioty"):
-            raise Refusal("not-found", f"Nie ma spisu {naming.quoted(of)}.")
-        ids = sorted(id for id in self._world.zones if id > after)
-        if not ids:
-            return Listing((), "")
-        zone = self._zone(ids[0])
-        found = map(self._entry, zone.creatures) if of == "stworzenia" else self._items(zone)
-        return Listing(tuple(found), ids[0] if ids[1:] else "")
+    world: World
+    stranded: frozenset[str]
+    """The characters that are stored as travelling, and count as frozen."""
+    absent_creatures: frozenset[str]
 
-    def portrait(self, typed: str) -> Portrait:
-        record = self._storage.record(names.key(typed))
-        if record:  # even a dead one, whose name must not pass for the start of another's
-            found = None if record.state == DEAD else self._thaw(record)
-        else:
-            creatures = [c for id in sorted(self._world.zones) for c in self._zone(id).creatures]
-            found = naming.find(typed, [*map(self._thaw, self._players()), *creatures])
-        if not found:
-            raise Refusal("not-found", f"Nie ma takiej postaci: {naming.quoted(typed)}.")
-        place = found.site.place
-        if isinstance(found, Creature):
-            role = ", ".join(
-                ["stworzenie", *(BEHAVIOURS[one] for one in sorted(found.kind.behaviours))]
-            )
-        else:
-            role = "mrożonka" if record and self._is_frozen(record) else "gracz"
-        where = f"Miejsce: {place.name} ({self._world.zones[place.zone].name})"
-        return Portrait(
-            found.id, shard_of(place), (*views.oneself(found), ("", where), ("", f"Rodzaj: {role}"))
+    def is_frozen(self, row: CharacterRow) -> bool:
+        return row.state == FROZEN or (row.state == TRAVELLING and row.key in self.stranded)
+
+
+def census(db: Database, scope: Scope, of: str, after: str) -> Listing:
+    world = scope.world
+    if of in ("gracze", "mrozonki"):
+        rows = (_players if of == "gracze" else _frozen)(Storage(db), scope, after)
+        entries = tuple(_player_entry(world, row) for row in rows[:_PAGE])
+        return Listing(entries, rows[_PAGE - 1].key if rows[_PAGE:] else "")
+    if of not in ("stworzenia", "przedmioty"):
+        raise Refusal("not-found", 'There is no census of "{typed}".', typed=naming.excerpt(of))
+    ids = sorted(id for id in world.zones if id > after)
+    if not ids:
+        return Listing((), "")
+    zone = _zone(db, scope, ids[0])
+    found = (
+        (_character_entry(world, c) for c in zone.creatures) if of == "stworzenia" else _items(zone)
+    )
+    return Listing(tuple(found), ids[0] if ids[1:] else "")
+
+
+def portrait(db: Database, scope: Scope, typed: str) -> Portrait:
+    world, storage = scope.world, Storage(db)
+    row = storage.character(names.key(typed))
+    if row and is_damaged(world, row):
+        lines = ("title", row.name), ("", f"Rodzaj: {_DAMAGED}")
+        return Portrait(row.key, shard_of(world.place_or_start(row.place)), lines)
+    if row:  # even a dead one, whose name must not pass for the start of another's
+        found = _character(world, row)
+    else:
+        players = filter(None, (_character(world, one) for one in _players(storage, scope)))
+        creatures = [c for id in sorted(world.zones) for c in _zone(db, scope, id).creatures]
+        found = naming.find(typed, [*players, *creatures])
+    if not found:
+        raise Refusal(
+            "not-found", 'There is no such character: "{typed}".', typed=naming.excerpt(typed)
         )
+    place = found.site.place
+    if isinstance(found, Creature):
+        role = ", ".join(
+            ["stworzenie", *(BEHAVIOURS[one] for one in sorted(found.kind.behaviours))]
+        )
+    else:
+        role = "mrożonka" if row and scope.is_frozen(row) else "gracz"
+    where = f"Miejsce: {place.name} ({world.zones[place.zone].name})"
+    return Portrait(
+        found.id, shard_of(place), (*views.oneself(found), ("", where), ("", f"Rodzaj: {role}"))
+    )
 
-    def absence(self, id: str) -> Refusal:
-        """Why a character is not in the zone that was told to kill it."""
-        record = self._storage.record(id)
-        if record and self._is_frozen(record):
-            return Refusal("frozen", f"{record.name} jest mrożonką, poza światem gry.")
-        if record and record.state != DEAD:
-            return Refusal("moved", f"{record.name} jest już gdzie indziej.")
-        return Refusal("not-found", "Ta postać już nie żyje.")
 
-    def _zone(self, id: str) -> Zone:
-        if id not in self._zones:
-            self._zones[id] = load_zone(self._context, self._world, id)
-        return self._zones[id]
+def why_absent(scope: Scope, row: CharacterRow | None) -> Refusal:
+    """Why a character is not in the zone that was told to kill it."""
+    if row and scope.is_frozen(row):
+        return Refusal("frozen", "{name} is frozen, outside the game's world.", name=row.name)
+    if row and row.state != DEAD:
+        return Refusal("moved", "{name} has moved elsewhere.", name=row.name)
+    return Refusal("not-found", "That character is already dead.")
 
-    def _thaw(self, record: Record) -> Character:
-        zone = self._zone(self._world.place_or_start(record.place).zone)
-        return record.thaw(zone, is_returning=False)
 
-    def _is_frozen(self, record: Record) -> bool:
-        if record.state == TRAVELLING:
-            return self._context.wall - record.saved > _LONGEST_JOURNEY
-        return record.state == FROZEN
+def is_damaged(world: World, row: CharacterRow) -> bool:
+    return row.state != DEAD and not _character(world, row)
 
-    def _unfrozen(self, after: str) -> list[Record]:
-        return self._storage.records((PLAYING, TRAVELLING), after)
 
-    def _players(self, after: str = "") -> list[Record]:
-        return [record for record in self._unfrozen(after) if not self._is_frozen(record)]
+def _character(world: World, row: CharacterRow) -> Character | None:
+    """Alone in its place. None if it is dead or damaged."""
+    try:
+        return row.restore(world, Site(world.place_or_start(row.place), []), now=None)
+    except RecordError:
+        return None
 
-    def _frozen(self, after: str) -> list[Record]:
-        stranded = filter(self._is_frozen, self._unfrozen(after))
-        return sorted([*stranded, *self._storage.records((FROZEN,), after, _PAGE + 1)])
 
-    def _entry(self, character: Character) -> Entry:
-        race = f"{character.race.name}, " if character.noun.is_proper else ""
-        detail = "{}życie {}/{}".format(race, *character.vitals)
-        return self._at(character.site, character.noun.nominative, detail)
+def _zone(db: Database, scope: Scope, id: str) -> Zone:
+    zone = Zone(scope.world, id, Random())
+    zone_store.load(db, zone, scope.absent_creatures)
+    return zone
 
-    def _items(self, zone: Zone) -> Iterator[Entry]:
-        for site in zone.sites.values():
-            for item in site.items:
-                inside = f", w środku: {views.listed(nested(item.contents))}" * bool(item.contents)
-                yield self._at(site, item.noun.nominative, kilograms(item.grams) + inside)
 
-    def _at(self, site: Site, name: str, detail: str) -> Entry:
-        return Entry(name, site.place.name, self._world.zones[site.place.zone].name, detail)
+def _players(storage: Storage, scope: Scope, after: str = "") -> list[CharacterRow]:
+    rows = storage.characters((PLAYING, TRAVELLING), after)
+    return [row for row in rows if not scope.is_frozen(row)]
+
+
+def _frozen(storage: Storage, scope: Scope, after: str) -> list[CharacterRow]:
+    stranded = filter(scope.is_frozen, storage.characters((TRAVELLING,), after))
+    return sorted([*stranded, *storage.characters((FROZEN,), after, _PAGE + 1)])
+
+
+def _player_entry(world: World, row: CharacterRow) -> Entry:
+    if character := _character(world, row):
+        return _character_entry(world, character)
+    return _entry(world, world.place_or_start(row.place), row.name, _DAMAGED)
+
+
+def _character_entry(world: World, character: Character) -> Entry:
+    race = f"{character.race.name}, " if character.noun.is_proper else ""
+    detail = "{}życie {}/{}".format(race, *character.vitals)
+    return _entry(world, character.site.place, character.noun.nominative, detail)
+
+
+def _items(zone: Zone) -> Iterator[Entry]:
+    for site in zone.sites.values():
+        for item in site.items:
+            inside = f", w środku: {views.listed(nested(item.contents))}" * bool(item.contents)
+            detail = kilograms(item.grams) + inside
+            yield _entry(zone.world, site.place, item.noun.nominative, detail)
+
+
+def _entry(world: World, place: Place, name: str, detail: str) -> Entry:
+    return Entry(name, place.name, world.zones[place.zone].name, detail)

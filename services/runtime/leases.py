@@ -32,6 +32,19 @@ def remove_shard(db: Database, name: str) -> None:
     db.execute(f"{_CHANGE} WHERE shard_changes.status <> ?", (name, _CLOSING, _REMOVED))
 
 
+def revoke_all(db: Database) -> None:
+    """Raises every epoch. No step that is under way can commit, and each shard is loaded again."""
+    # In the order in which a worker's commit locks them, or PostgreSQL could deadlock.
+    names = sorted(db.rows("SELECT name FROM shards"))
+    db.execute_many("UPDATE shards SET epoch = epoch + 1 WHERE name = ?", names)
+
+
+def game_time(db: Database, shard: str) -> float:
+    """As of the shard's last commit."""
+    row = db.row("SELECT clock FROM shards WHERE name = ?", (shard,))
+    return float(row[0]) if row else 0.0
+
+
 class Leases:
     def __init__(self, db: Database, holder: str, shards: Sequence[str]) -> None:
         self._db, self._holder, self._shards = db, holder, shards

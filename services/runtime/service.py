@@ -11,6 +11,7 @@ from proto.messages.base import Message, Order, Query
 from proto.messages.callers import Caller, Role
 from proto.messages.delivery import Conn, Refused
 from services.runtime.context import Context
+from services.runtime.database import Database
 
 
 class Service:
@@ -109,3 +110,5 @@ class Plan:
     build: Callable[[Context], Service]
     follows_accounts: bool = False
     """Whether the service uses `context.accounts` or `account_changed`."""
+    prepare: Callable[[Database], None] | None = None
+    """Runs in a transaction of its own at each start of a worker, before it takes any shard."""

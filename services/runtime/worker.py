@@ -37,6 +37,9 @@ class _Failure(NamedTuple):
 class Worker:
     def __init__(self, plan: Plan, holder: str, resources: Resources, network: Network) -> None:
         migrate(resources.db, plan.name, plan.migrations)
+        if plan.prepare:
+            plan.prepare(resources.db)
+            resources.db.commit()
         self.shards: dict[str, Shard] = {}
         self.watchdog = Watchdog()
         self.background = resources.background or Background(resources.db)
@@ -138,6 +141,7 @@ class Worker:
     def _load(self, name: str, epoch: int, moment: Moment) -> None:
         shared = self._resources, self.background, self._network, self.watchdog
         self.shards[name] = Shard(name, epoch, self._plan, *shared, moment)
+        self.shards = dict(sorted(self.shards.items()))  # the lock order of `leases.revoke_all`
         self._network.publish(ShardTaken(name, epoch))
 
     @contextmanager
@@ -152,7 +156,7 @@ class Worker:
             self._resources.db.rollback()
             self._drop(name)
             if isinstance(error, LeaseLost):
-                log.warning("Another worker has taken %s.", name)
+                log.warning("Another worker has taken %s, or revoked its lease.", name)
                 self._leases.held.pop(name, None)
             else:
                 self._back_off(name, error, moment.monotonic)

@@ -19,10 +19,6 @@ PASSES_KEYS_ON = {"proto/messages/delivery.py"}
 UNCONVERTED = (
     "gateway/doors/web/",
     #
-    #
-    "gateway/doors/mud/",
-    "services/marynarz/",
-    "services/mud/",
 )
 OTHERS = [language for language in LANGUAGES if language != ENGLISH]
 

@@ -5,6 +5,8 @@ import click
 from clients.tawerna.jamy import admin_commands
 from clients.tawerna.remote import Remote
 from proto import settings
+from proto.errors import Refusal
+from proto.messages.mud import LANGUAGE
 from proto.text.controls import printable
 
 
@@ -15,5 +17,9 @@ def mud(words: tuple[str, ...]) -> None:
     chosen, argument = admin_commands.understand(" ".join(words))
     with Remote(settings.load()) as remote:
         remote.processes()
-        for line in chosen.run(remote, argument):
-            click.echo(printable(line))
+        try:
+            lines = chosen.run(remote, argument)
+        except Refusal as refusal:
+            raise Refusal(refusal.code, refusal.worded(LANGUAGE)) from None
+    for line in lines:
+        click.echo(printable(line))

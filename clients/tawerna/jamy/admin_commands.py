@@ -10,7 +10,7 @@ from proto.messages import mud
 from proto.text.controls import printable
 from proto.text.names import plain
 
-_MOST_CHASES = 10
+_KILL_ATTEMPTS = 10
 """How often `zabij` looks again for someone who keeps changing zones."""
 
 
@@ -73,7 +73,7 @@ def _describe(remote: Remote, name: str) -> list[str]:
 
 
 def _kill(remote: Remote, name: str) -> list[str]:
-    for _ in range(_MOST_CHASES):
+    for _ in range(_KILL_ATTEMPTS):
         victim = remote.ask(mud.ANY_ZONE, mud.Inspect(name))
         try:
             return [f"Ginie: {remote.ask(victim.shard, mud.Kill(victim.id)).name}."]

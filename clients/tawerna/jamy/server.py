@@ -68,7 +68,7 @@ def _administer(server: PrivateServer, port: int, channel: Channel) -> None:
         server.log.clear()  # the welcome replaces the gateway's banner
         channel.say(_welcome(configured, port))
         channel.updates.put(COMMAND)
-        while all(_obey(typed, remote, channel) for typed in channel.typed.take(_NEWS_EVERY)):
+        while all(_execute(typed, remote, channel) for typed in channel.typed.take(_NEWS_EVERY)):
             while found := news.next(0):
                 if text := _announcement(found[0].event):
                     channel.say(_timed(text))
@@ -90,7 +90,7 @@ def _welcome(configured: settings.Settings, port: int) -> str:
     )
 
 
-def _obey(typed: str | Key, remote: Remote, channel: Channel) -> bool:
+def _execute(typed: str | Key, remote: Remote, channel: Channel) -> bool:
     """False when it is time to stop."""
     if typed is Key.QUIT:
         return False
@@ -104,7 +104,9 @@ def _obey(typed: str | Key, remote: Remote, channel: Channel) -> bool:
                 channel.say("Zamykam serwer. Postacie graczy zostają zachowane.")
                 return False
             channel.say("\n".join(chosen.run(remote, argument)))
-    except (NoAnswer, Refusal) as failure:
+    except Refusal as refusal:
+        channel.say(refusal.worded(mud.LANGUAGE))
+    except NoAnswer as failure:
         channel.say(str(failure))
     channel.updates.put(COMMAND)
     return True

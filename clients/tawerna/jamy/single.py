@@ -15,7 +15,7 @@ from clients.jamy import options
 from clients.jamy.channel import PLAYER_SHORTCUTS, Channel, Key, Program
 from clients.jamy.decoder import NAME_PROMPT, Decoder
 from clients.jamy.screens import Interface, show
-from gateway.doors.mud.refusals import REFUSALS
+from gateway.doors.mud.refusals import worded
 from gateway.doors.mud.terminal import Terminal
 from gateway.doors.mud.zone_router import Send, ZoneRouter
 from proto import settings
@@ -37,7 +37,7 @@ _GREETING = (
     ("", "Tym razem cały świat masz dla siebie. Podaj imię, a w grze wpisz „pomoc”."),
     ("", 'English: give a name and human, elf or dwarf; then "help".'),
 )
-_LONGEST_NAP = 0.5
+_LONGEST_WAIT = 0.5
 
 
 @options.command(Interface.SIMPLE)
@@ -70,8 +70,8 @@ class _Game:
     def __init__(self, world: Embedded, channel: Channel) -> None:
         self._world, self._channel = world, channel
         self._decoder = Decoder(channel.updates.put)
-        self._unheard = bytearray()
-        self._terminal = Terminal(self._unheard.extend)
+        self._output = bytearray()
+        self._terminal = Terminal(self._output.extend)
         self._typed: deque[str] = deque()
         self._router: ZoneRouter | None = None
         self._is_over = False
@@ -81,7 +81,7 @@ class _Game:
         self._terminal.show(_GREETING, NAME_PROMPT)
         then = time.monotonic()
         while self._deliver():
-            for typed in self._channel.typed.take(self._world.worker.idle_time(_LONGEST_NAP)):
+            for typed in self._channel.typed.take(self._world.worker.idle_time(_LONGEST_WAIT)):
                 if isinstance(typed, Key):
                     return
                 self._typed.append(typed)
@@ -94,9 +94,9 @@ class _Game:
 
     def _deliver(self) -> bool:
         """Shows what the terminal has written. False once the game is over."""
-        while self._unheard:
-            answers = self._decoder.feed(bytes(self._unheard))
-            self._unheard.clear()
+        while self._output:
+            answers = self._decoder.feed(bytes(self._output))
+            self._output.clear()
             if answers:
                 self._terminal.feed(answers)
                 self._terminal.next()
@@ -108,18 +108,20 @@ class _Game:
         elif names.is_valid(line):
             name = names.tidy(line)
             shard = self._world.ask(mud.ANY_ZONE, mud.Locate(name)).shard
-            self._router = ZoneRouter(mud.Enter(name, login=1), shard, self._attach, self._hear)
+            self._router = ZoneRouter(
+                mud.Enter(name, login=1), shard, self._attach, self._on_message
+            )
         else:
-            self._terminal.show([("refusal", REFUSALS["bad-name"])], NAME_PROMPT)
+            self._terminal.show(worded("bad-name"), NAME_PROMPT)
 
     def _attach(self, shard: str, hello: Message, on_message: Send) -> Send:
         return partial(self._world.say, shard, self._world.open(shard, hello, on_message))
 
-    def _hear(self, message: Message) -> None:
+    def _on_message(self, message: Message) -> None:
         match message:
             case Refused("name-taken"):
                 self._router = None
-                self._terminal.show([("refusal", REFUSALS["name-taken"])], NAME_PROMPT)
+                self._terminal.show(worded("name-taken"), NAME_PROMPT)
             case Closed():
                 self._is_over = self._router is not None
             case _:

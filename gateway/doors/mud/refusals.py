@@ -1,28 +1,43 @@
-"""The gateway's and the accounts service's refusals, in Polish."""
+"""Words refusals for a MUD player, who knows of characters rather than of accounts."""
 
-from proto.messages.mud import Line
+from proto.errors import Refusal
+from proto.messages.mud import Line, refusal_line
 from proto.text import names
 from proto.wire import lines
 
-REFUSALS = {
-    "bad-name": f"Imię to od {names.SHORTEST} do {names.LONGEST} liter, cyfr, znaków _ lub -.",
-    "name-taken": "To imię jest już zajęte.",
-    "bad-password": f"Hasło musi mieć co najmniej {names.SHORTEST_PASSWORD} zwykłych znaków.",
-    "mismatch": "Hasła się różnią.",
-    "bad-login": "Błędne imię lub hasło.",
-    "banned": "To konto jest zablokowane.",
-    "too-many-registrations": "Za dużo nowych kont z tego adresu. Spróbuj później.",
-    "too-many-connections": "Za dużo połączeń z tego adresu.",
-    "login-timeout": "Minął czas na zalogowanie się.",
-    "busy": "Serwer jest przeciążony. Spróbuj za chwilę.",
-    "kicked": "Administrator cię rozłącza.",
-    "shutdown": "Serwer kończy pracę. Twoja postać poczeka na ciebie.",
-    "internal-error": "Coś się zepsuło po stronie serwera.",
-    "overlong": f"Ten wiersz jest za długi: najwyżej {lines.LONGEST} bajtów.",
-    "bad-encoding": "Nie znam tego kodowania. Pisz w UTF-8, ISO-8859-2 albo Windows-1250.",
-}
+_OWN = (
+    Refusal(
+        "bad-name",
+        "A name is {shortest} to {longest} letters, digits, _ or -.",
+        shortest=names.SHORTEST,
+        longest=names.LONGEST,
+    ),
+    Refusal("name-taken", "Somebody already has that name."),
+    Refusal(
+        "bad-password",
+        "A password needs {shortest} or more ordinary characters.",
+        shortest=names.SHORTEST_PASSWORD,
+    ),
+    Refusal("mismatch", "The two passwords differ."),
+    Refusal("bad-login", "Wrong character name or password."),
+    Refusal("banned", "That account has been banned."),
+    Refusal("too-many-registrations", "This address has made too many accounts. Try later."),
+    Refusal("too-many-connections", "This address has too many connections."),
+    Refusal("login-timeout", "The time to log in has passed."),
+    Refusal("busy", "The server is too busy. Try again in a moment."),
+    Refusal("kicked", "The administrator is disconnecting you."),
+    Refusal("shutdown", "The server is shutting down. Your character will wait for you."),
+    Refusal("internal-error", "Something has broken on the server's side."),
+    Refusal("overlong", "That line is too long: {longest} bytes at most.", longest=lines.LONGEST),
+    Refusal(
+        "bad-encoding", "That encoding is unknown. Write in UTF-8, ISO-8859-2 or Windows-1250."
+    ),
+)
+_BY_CODE = {refusal.code: refusal for refusal in _OWN}
 
 
-def worded(code: str, text: str = "") -> list[Line]:
-    """A zone's own refusals are in Polish already."""
-    return [("refusal", REFUSALS.get(code, text))]
+def worded(refusal: Refusal | str) -> list[Line]:
+    """Takes a refusal, or the code of one above. This door's text for a code replaces any other."""
+    if isinstance(refusal, str):
+        refusal = _BY_CODE[refusal]
+    return [refusal_line(_BY_CODE.get(refusal.code, refusal))]

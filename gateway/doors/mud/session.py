@@ -64,7 +64,7 @@ class MudSession(Session[Input]):
         self._terminal.show([("title", f"Ogłoszenie: {printable(text)}")])
 
     def farewell(self, why: Refusal) -> None:
-        self._terminal.show(worded(why.code, why.text))
+        self._terminal.show(worded(why))
 
     def detached(self, attachment: Attachment) -> None:
         if attachment is self._zone:
@@ -115,7 +115,7 @@ class MudSession(Session[Input]):
         try:
             admitted = await attempt()
         except Refusal as refusal:
-            self._ask(_NAME, self._take_name, [*worded(refusal.code, refusal.text), *advice])
+            self._ask(_NAME, self._take_name, [*worded(refusal), *advice])
             return
         self.logged_in(admitted.name)
         found = await self.gateway.bus.ask(mud.ANY_ZONE, mud.Locate(admitted.name))

@@ -119,8 +119,8 @@ class Terminal:
                 self._encoding = encoding
             case mud.UseColour(is_on):
                 self._wants_colour = is_on
-            case Refused(code, text):
-                self.show(worded(code, text))
+            case Refused():
+                self.show(worded(message.refusal()))
 
     def show(self, lines: Iterable[Line], prompt: str = "") -> None:
         if self._width >= _NARROWEST:

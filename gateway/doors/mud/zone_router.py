@@ -1,4 +1,4 @@
-"""A player's way from zone to zone, one command at a time. No I/O: `jamy_single` uses it too."""
+"""Follows a character's hand-offs, one command at a time. No I/O: `jamy_single` uses it too."""
 
 from collections.abc import Callable
 
@@ -32,7 +32,7 @@ class ZoneRouter:
             nonlocal has_moved, has_arrived
             if type(message) is Ready:
                 if self._unanswered and not has_arrived:
-                    self._send(self._unanswered)  # a death overtook it
+                    self._send(self._unanswered)  # the last zone handed off before it ran
                 else:
                     self.is_busy, self._unanswered = False, None
                 has_arrived = True

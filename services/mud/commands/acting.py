@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 
 from proto.errors import Refusal
+from proto.messages.mud import refusal_line
+from proto.text.wording import Phrase, phrase
 from services.mud.commands import phrasing
 from services.mud.commands.table import Manual, Turn, command
 from services.mud.narration import views
@@ -11,7 +13,6 @@ from services.mud.rules.things import Item, nested
 from services.mud.rules.world import WEAPON
 
 _ALL = ("wszystko", "all")
-_NOT_AT_HAND = "Nie masz pod ręką niczego takiego"
 
 
 @command(
@@ -22,7 +23,7 @@ _NOT_AT_HAND = "Nie masz pod ręką niczego takiego"
         "wejdz zejdz przejdz",
     ),
     Manual("go exit", "follows an exit", "Its name alone will do, or n, s, e, w, u, d."),
-    asks="Dokąd?",
+    asks=phrase("Where to?"),
     takes_time=True,
 )
 def go(turn: Turn) -> None:
@@ -33,8 +34,13 @@ def go(turn: Turn) -> None:
     if not way and (lock := naming.find(naming.without_preposition(turn.argument), doors)):
         way = next(way for way in place.exits if way.door == lock.door.id)
     if not way:
-        ways = ", ".join(way.name for way in place.exits) or "brak"
-        raise Refusal("no-exit", f"Nie ma tu przejścia {naming.quoted(turn.argument)}. Są: {ways}.")
+        ways = ", ".join(way.name for way in place.exits) or phrase("none at all")
+        raise Refusal(
+            "no-exit",
+            'There is no exit "{typed}" here. Exits: {exits}.',
+            typed=turn.excerpt,
+            exits=ways,
+        )
     actions.go(zone, player, way)
     if way.to in zone.sites:
         turn.lines += views.place(zone, player)
@@ -53,17 +59,18 @@ def go(turn: Turn) -> None:
         'You can carry 3 kg for each point of strength. "get all" works too.',
         "take pick",
     ),
-    asks="Co podnieść?",
+    asks=phrase("Get what?"),
     takes_time=True,
 )
 def take(turn: Turn) -> None:
     ground = turn.player.site.items
-    wanted = _items(turn, ground, "Nie leży tu nic takiego", "Nic tu nie leży.")
+    missing = phrase('No such thing lies here: "{typed}".', typed=turn.excerpt)
+    wanted = _items(turn, ground, missing, phrase("Nothing lies here."))
     for item in wanted:
         try:
             actions.take(turn.zone, turn.player, item)
         except Refusal as too_heavy:
-            turn.lines.append(("refusal", too_heavy.text))
+            turn.lines.append(refusal_line(too_heavy))
 
 
 @command(
@@ -78,12 +85,13 @@ def take(turn: Turn) -> None:
         "puts an item from your backpack on the ground",
         'What is left lying disappears in time. "drop all" works too.',
     ),
-    asks="Co upuścić?",
+    asks=phrase("Drop what?"),
     takes_time=True,
 )
 def drop(turn: Turn) -> None:
     carried = turn.player.backpack
-    for item in _items(turn, carried, "Nie masz w plecaku niczego takiego", "Plecak jest pusty."):
+    missing = phrase('No such thing is in your backpack: "{typed}".', typed=turn.excerpt)
+    for item in _items(turn, carried, missing, phrase("Your backpack is empty.")):
         actions.drop(turn.zone, turn.player, item)
 
 
@@ -101,7 +109,7 @@ def drop(turn: Turn) -> None:
         "You use one weapon, one armour and two rings. The old one takes the new one's place.",
         "wield equip",
     ),
-    asks="Co założyć?",
+    asks=phrase("Wear what?"),
     takes_time=True,
 )
 def equip(turn: Turn) -> None:
@@ -112,12 +120,13 @@ def equip(turn: Turn) -> None:
 @command(
     Manual("zdejmij przedmiot", "chowa założony przedmiot do plecaka"),
     Manual("remove item", "puts an equipped item into your backpack"),
-    asks="Co zdjąć?",
+    asks=phrase("Remove what?"),
     takes_time=True,
 )
 def unequip(turn: Turn) -> None:
     worn = turn.player.worn
-    for item in _items(turn, worn, "Nie masz na sobie niczego takiego", "Nie masz czego zdjąć."):
+    missing = phrase('You are wearing no such thing: "{typed}".', typed=turn.excerpt)
+    for item in _items(turn, worn, missing, phrase("You have nothing to remove.")):
         actions.unequip(turn.zone, turn.player, item)
 
 
@@ -134,11 +143,11 @@ def unequip(turn: Turn) -> None:
         "A key locks and unlocks its door, for both sides.",
         "drink eat",
     ),
-    asks="Czego użyć?",
+    asks=phrase("Use what?"),
     takes_time=True,
 )
 def use(turn: Turn) -> None:
-    actions.use(turn.zone, turn.player, _item(turn, turn.player.within_reach, _NOT_AT_HAND))
+    actions.use(turn.zone, turn.player, _item(turn, turn.player.within_reach, _not_at_hand(turn)))
 
 
 @command(
@@ -152,7 +161,7 @@ def use(turn: Turn) -> None:
         "empties a container",
         "Onto the ground if it lies there, into your backpack if you carry it.",
     ),
-    asks="Co rozpakować?",
+    asks=phrase("Unpack what?"),
     takes_time=True,
 )
 def unpack(turn: Turn) -> None:
@@ -183,18 +192,18 @@ def attack(turn: Turn) -> None:
         here = [*player.others, player]
         target = naming.find(turn.argument, here) or naming.find(_without_weapon(turn), here)
     elif not (target := player.foe(turn.zone.now)):
-        raise Refusal("incomplete", "Kogo zaatakować? Napisz: atakuj postać.")
+        raise Refusal("incomplete", "Attack whom? Type: attack character.")
     if target is player:
-        raise Refusal("self", "Nie możesz atakować siebie.")
+        raise Refusal("self", "You cannot attack yourself.")
     if not target:
-        raise Refusal("not-here", f"Nie ma tu nikogo takiego: {naming.quoted(turn.argument)}.")
+        raise Refusal("not-here", 'Nobody like that is here: "{typed}".', typed=turn.excerpt)
     actions.attack(turn.zone, player, target)
 
 
 @command(
     Manual("powiedz wiadomość", "mówi do wszystkich w tym miejscu", aliases="mow"),
     Manual("say message", "speaks to everyone in this place"),
-    asks="Co powiedzieć?",
+    asks=phrase("Say what?"),
 )
 def say(turn: Turn) -> None:
     actions.say(turn.zone, turn.player, turn.argument)
@@ -219,8 +228,12 @@ def suicide(turn: Turn) -> None:
 
 def _at_hand(turn: Turn) -> Item:
     if naming.plain(turn.argument) in _ALL:
-        raise Refusal("too-much", "Ta komenda przyjmuje jeden przedmiot naraz.")
-    return _item(turn, turn.player.backpack + turn.player.site.items, _NOT_AT_HAND)
+        raise Refusal("too-much", "This command takes one item at a time.")
+    return _item(turn, turn.player.backpack + turn.player.site.items, _not_at_hand(turn))
+
+
+def _not_at_hand(turn: Turn) -> Phrase:
+    return phrase('You have no such thing at hand: "{typed}".', typed=turn.excerpt)
 
 
 def _without_weapon(turn: Turn) -> str:
@@ -232,21 +245,21 @@ def _without_weapon(turn: Turn) -> str:
     return " ".join(words)
 
 
-def _items(turn: Turn, among: Sequence[Item], missing: str, empty: str) -> list[Item]:
+def _items(turn: Turn, among: Sequence[Item], missing: Phrase, empty: Phrase) -> list[Item]:
     if naming.plain(turn.argument) not in _ALL:
         return [_item(turn, among, missing)]
     if not among:
-        raise Refusal("not-here", empty)
+        raise Refusal("not-here", "{why}", why=empty)
     return list(among)
 
 
-def _item(turn: Turn, among: Sequence[Item], missing: str) -> Item:
+def _item(turn: Turn, among: Sequence[Item], missing: Phrase) -> Item:
     if found := naming.find(turn.argument, among):
         return found
     player = turn.player
     if worn := naming.find(turn.argument, player.worn):
-        raise Refusal("worn", f"Masz {worn.noun.accusative} na sobie. Zdejmiesz komendą „zdejmij”.")
+        raise Refusal("worn", 'You are wearing {item}. Take it off with "remove".', item=worn.noun)
     for outer in (*player.backpack, *player.site.items):
         if naming.find(turn.argument, list(nested(outer.contents))):
-            raise Refusal("packed", f"Najpierw rozpakuj {outer.noun.accusative}.")
-    raise Refusal("not-here", f"{missing}: {naming.quoted(turn.argument)}.")
+            raise Refusal("packed", "Unpack {item} first.", item=outer.noun)
+    raise Refusal("not-here", "{why}", why=missing)

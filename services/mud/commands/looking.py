@@ -54,9 +54,7 @@ def describe(turn: Turn) -> None:
     if not lines and (guess := phrasing.undeclined(bare)) != bare:
         lines = _thing(turn, guess) or _scenery(turn, guess)
     if not lines:
-        raise Refusal(
-            "not-here", f"Nie widzisz tu niczego takiego: {naming.quoted(turn.argument)}."
-        )
+        raise Refusal("not-here", 'You see no such thing here: "{typed}".', typed=turn.excerpt)
     turn.lines += lines
 
 

@@ -65,7 +65,9 @@ def encoding(turn: Turn) -> None:
             turn.setting = UseEncoding(name)
             turn.lines.append(("", f"Kodowanie: {name}. Próba: zażółć gęślą jaźń."))
             return
-    raise Refusal("no-encoding", f"Wybierz kodowanie: {', '.join(_ENCODINGS)}.")
+    raise Refusal(
+        "no-encoding", "Choose an encoding: {encodings}.", encodings=", ".join(_ENCODINGS)
+    )
 
 
 @command(
@@ -74,7 +76,7 @@ def encoding(turn: Turn) -> None:
 )
 def colour(turn: Turn) -> None:
     if (is_on := _SWITCH.get(plain(turn.argument))) is None:
-        raise Refusal("no-switch", "Napisz „kolor tak” albo „kolor nie”.")
+        raise Refusal("no-switch", 'Type "colour on" or "colour off".')
     turn.setting = UseColour(is_on)
     turn.lines.append(("title", "Kolory włączone." if is_on else "Kolory wyłączone."))
 

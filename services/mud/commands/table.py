@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from proto.errors import Refusal
 from proto.messages.base import Message
 from proto.messages.mud import Line
+from proto.text.wording import Phrase, phrase
 from services.mud.rules import naming
 from services.mud.rules.naming import plain
 from services.mud.rules.things import Character
@@ -27,6 +28,12 @@ class Turn:
     setting: Message | None = None
     """For the player's terminal."""
     is_last: bool = False
+    """Whether the player leaves the game after it."""
+
+    @property
+    def excerpt(self) -> str:
+        """The argument, as a refusal quotes it."""
+        return naming.excerpt(self.argument)
 
 
 Run = Callable[[Turn], None]
@@ -51,7 +58,7 @@ class Command:
     run: Run
     polish: Manual
     english: Manual
-    asks: str
+    asks: Phrase | None
     """The answer when a required argument is missing."""
     takes_time: bool
     is_fatal: bool
@@ -63,13 +70,15 @@ _BY_NAME: dict[str, Command] = {}
 _PUNCTUATION = '.,!?:"„” '
 _IMPLIED_EXITS = {"zejdz": "dół", "wyjdz": "wyjście"}
 _ADVICE = {
-    "otworz zamknij open close lock unlock": "Do drzwi jest „uzyj klucz”, do skrzyń „rozpakuj”.",
-    "zapytaj spytaj porozmawiaj ask talk": "Rozmawia się komendą „powiedz”.",
-    "daj give": "Rzecz upuszczoną komendą „upusc” może podnieść każdy.",
-    "wloz schowaj put": "Broń i zbroję wkłada się komendą „zaloz”, a do plecaka „podnies”.",
-    "wyjmij wyciagnij": "Pojemnik opróżnia się komendą „rozpakuj”.",
-    "uciekaj flee": "Żeby uciec, po prostu wybierz przejście.",
-    "wyjdz exit": "Z miejsca wychodzi się komendą „idz”, a z gry komendą „koniec”.",
+    "otworz zamknij open close lock unlock": phrase(
+        'For doors there is "use key", and for chests "unpack".'
+    ),
+    "zapytaj spytaj porozmawiaj ask talk": phrase('Talk with "say".'),
+    "daj give": phrase('Anyone can pick up what you "drop".'),
+    "wloz schowaj put": phrase('Put gear on with "wear", and into your backpack with "get".'),
+    "wyjmij wyciagnij": phrase('Empty a container with "unpack".'),
+    "uciekaj flee": phrase("To flee, just take an exit."),
+    "wyjdz exit": phrase('Leave a place with "go", and the game with "quit".'),
 }
 
 
@@ -77,7 +86,7 @@ def command(
     polish: Manual,
     english: Manual,
     *,
-    asks: str = "",
+    asks: Phrase | None = None,
     takes_time: bool = False,
     is_fatal: bool = False,
 ) -> Callable[[Run], Run]:
@@ -114,9 +123,11 @@ def parse(line: str, place: Place) -> tuple[Command, str, str]:
     if found is not _BY_NAME["powiedz"]:
         argument = argument.strip(_PUNCTUATION) or argument
     if found.asks and not argument:
-        raise Refusal("incomplete", f"{found.asks} Napisz: {found.polish.usage}.")
+        raise Refusal(
+            "incomplete", "{question} Type: {usage}.", question=found.asks, usage=found.polish.usage
+        )
     if argument and " " not in found.polish.usage:
-        raise Refusal("too-much", f"Po komendzie „{verb}” nie pisze się nic więcej.")
+        raise Refusal("too-much", 'Nothing may follow the command "{verb}".', verb=verb)
     return found, verb, argument
 
 
@@ -135,10 +146,15 @@ def full_name(word: str, exits: Iterable[str] = ()) -> str:
         raise naming.ambiguous(word, sorted(meanings))
     if meanings:
         return meanings[0]
-    raise Refusal(
-        "unknown-command",
-        f"Nie znam komendy {naming.quoted(word)}.{_hint(start)} Wpisz „pomoc” (English: help).",
-    )
+    typed = naming.excerpt(word)
+    if hint := _hint(start):
+        raise Refusal(
+            "unknown-command",
+            'I know no command "{typed}". {hint} Type "help".',
+            typed=typed,
+            hint=hint,
+        )
+    raise Refusal("unknown-command", 'I know no command "{typed}". Type "help".', typed=typed)
 
 
 def _way_out(verb: str, argument: str, place: Place) -> str:
@@ -151,10 +167,10 @@ def _way_out(verb: str, argument: str, place: Place) -> str:
     return implied if naming.named_exit(place, implied) else ""
 
 
-def _hint(word: str) -> str:
+def _hint(word: str) -> Phrase | None:
     for words, advice in _ADVICE.items():
         if word in words.split():
-            return f" {advice}"
+            return advice
     close = difflib.get_close_matches(word[:20], _BY_NAME, n=1, cutoff=0.7)
     close = close or [name for name in _BY_NAME if name.startswith(word)]
-    return f" Czy chodzi o „{close[0]}”?" if close else ""
+    return phrase('Do you mean "{command}"?', command=close[0]) if close else None

@@ -1,9 +1,10 @@
 """What a character can do. Players and creatures alike act only through these.
 
-Each action raises a `Refusal` before it changes anything, or else starts the actor's wait.
+Each action raises a `Refusal` before it changes anything, or else starts the actor's cooldown.
 """
 
 from proto.errors import Refusal
+from proto.text.wording import Phrase, phrase
 from services.mud.rules.events import Act, Event
 from services.mud.rules.grammar import kilograms
 from services.mud.rules.things import Character, Creature, Item, Lock, weight
@@ -17,8 +18,8 @@ _VENGEFUL_GRUDGE = 600.0
 
 def go(zone: Zone, actor: Character, way: Exit) -> None:
     if zone.is_locked(way):
-        raise Refusal("locked", f"{zone.locks[way.door].noun.being('zamknięty')} na klucz.")
-    _spend(zone, actor)
+        raise Refusal("locked", "{door:subject} is locked.", door=zone.locks[way.door].noun)
+    _start_cooldown(zone, actor)
     left, actor.came_from = actor.site, actor.site.place.id
     zone.emit(Event(Act.GOES, left, actor, text=way.name))
     if way.to in zone.sites:
@@ -62,7 +63,8 @@ def equip(zone: Zone, actor: Character, item: Item) -> None:
     if item.kind.type not in SLOTS:
         raise Refusal(
             "not-gear",
-            f"Nie da się założyć {item.noun.genitive}. Zakłada się broń, zbroję i pierścienie.",
+            "You cannot wear {item}. You can wear weapons, armour and rings.",
+            item=item.noun,
         )
     old, is_carried = replaced_by(actor, item), item in actor.backpack
     if is_carried:
@@ -88,16 +90,16 @@ def unequip(zone: Zone, actor: Character, item: Item) -> None:
 
 def unpack(zone: Zone, actor: Character, item: Item) -> None:
     if item.kind.type != CONTAINER and not item.contents:
-        raise Refusal("not-container", f"Nie da się rozpakować {item.noun.genitive}.")
+        raise Refusal("not-container", "You cannot unpack {item}.", item=item.noun)
     if not item.contents:
-        raise Refusal("empty", f"{item.noun.being('pusty')}.")
+        raise Refusal("empty", "{item:subject} is empty.", item=item.noun)
     contents, item.contents = item.contents, []
     if item in actor.backpack:
         actor.backpack += contents
     else:
         for inner in contents:
             zone.put(actor.site, inner)
-    _spend(zone, actor)
+    _start_cooldown(zone, actor)
     nouns = tuple(inner.noun for inner in contents)
     zone.emit(Event(Act.UNPACKS, actor.site, actor, thing=item.noun, things=nouns))
 
@@ -110,19 +112,18 @@ def use(zone: Zone, actor: Character, item: Item) -> None:
     elif kind.type in CONSUMABLES:
         _consume(zone, actor, item)
     elif kind.use:
-        _spend(zone, actor)
+        _start_cooldown(zone, actor)
         zone.emit(Event(Act.USES, actor.site, actor, thing=item.noun, text=kind.use))
     elif kind.type == KEY:
-        fits = item.noun.verb("pasuje", "pasują")
-        raise Refusal("no-lock", f"{item.noun.subject} nie {fits} do żadnego zamka w tym miejscu.")
+        raise Refusal("no-lock", "{item:subject} fits no lock in this place.", item=item.noun)
     elif item in actor.worn:
-        raise Refusal("useless", f"Już używasz {item.noun.genitive}.")
+        raise Refusal("useless", "You are already using {item}.", item=item.noun)
     else:
-        command = "zaloz" if kind.type in SLOTS else "rozpakuj" if item.contents else "opisz"
         raise Refusal(
             "useless",
-            f"Nie wiesz, jak tu użyć {item.noun.genitive}."
-            f" Spróbuj: {command} {item.noun.accusative}.",
+            "You do not know how to use {item} here. {advice}",
+            item=item.noun,
+            advice=_better_command(item),
         )
 
 
@@ -133,7 +134,7 @@ def attack(zone: Zone, actor: Character, target: Character) -> None:
     for one, other in (actor, target), (target, actor):
         bear_grudge(zone, one, other)
         zone.interrupt_rest(one)
-    _spend(zone, actor)
+    _start_cooldown(zone, actor)
     act = Act.MISSES if damage is None else Act.WOUNDS if damage else Act.GLANCES
     zone.emit(Event(act, actor.site, actor, target, points=damage or 0))
     if is_fatal:
@@ -147,13 +148,21 @@ def bear_grudge(zone: Zone, one: Character, other: Character) -> None:
     zone.changed.add(one)
 
 
+def _better_command(item: Item) -> Phrase:
+    if item.kind.type in SLOTS:
+        return phrase("Try: wear {item}.", item=item.noun)
+    if item.contents:
+        return phrase("Try: unpack {item}.", item=item.noun)
+    return phrase("Try: look {item}.", item=item.noun)
+
+
 def _key_of(zone: Zone, way: Exit) -> str:
     return zone.locks[way.door].door.key
 
 
 def _turn_key(zone: Zone, actor: Character, key: Item, lock: Lock, way: Exit) -> None:
     zone.turn(lock)
-    _spend(zone, actor)
+    _start_cooldown(zone, actor)
     act = Act.LOCKS if lock.is_locked else Act.UNLOCKS
     zone.emit(Event(act, actor.site, actor, thing=lock.noun, text=key.noun.instrumental))
     zone.emit(Event(Act.CLICKS, zone.sites[way.to], thing=lock.noun))
@@ -166,7 +175,7 @@ def _consume(zone: Zone, actor: Character, item: Item) -> None:
         zone.lift(actor.site, item)
     before, _ = actor.vitals
     actor.wounds = max(actor.wounds - max(item.kind.heals.roll(zone.random), 0), 0)
-    _spend(zone, actor)
+    _start_cooldown(zone, actor)
     act = Act.DRINKS if item.kind.type == POTION else Act.EATS
     gain = actor.vitals[0] - before
     zone.emit(Event(act, actor.site, actor, thing=item.noun, text=item.kind.use, points=gain))
@@ -177,17 +186,19 @@ def _check_load(actor: Character, item: Item, more: int) -> None:
         spare = max(actor.traits.capacity - weight(actor.equipment), 0)
         raise Refusal(
             "too-heavy",
-            f"{item.noun.being('za ciężki')}: {item.noun.verb('waży', 'ważą')}"
-            f" {kilograms(item.grams)}, a udźwigniesz jeszcze {kilograms(spare)}.",
+            "{item:subject} is too heavy: it weighs {weight}, and you can carry {spare} more.",
+            item=item.noun,
+            weight=kilograms(item.grams),
+            spare=kilograms(spare),
         )
 
 
 def _done(zone: Zone, actor: Character, act: Act, item: Item) -> None:
-    _spend(zone, actor)
+    _start_cooldown(zone, actor)
     zone.emit(Event(act, actor.site, actor, thing=item.noun))
 
 
-def _spend(zone: Zone, actor: Character) -> None:
+def _start_cooldown(zone: Zone, actor: Character) -> None:
     pace = zone.pace or (USUAL_PACE if isinstance(actor, Creature) else 0)
     actor.ready_at = zone.now + (actor.traits.wait(pace) if pace else 0)
     zone.changed.add(actor)

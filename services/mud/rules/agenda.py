@@ -1,4 +1,4 @@
-"""What is to happen, and when. A zone costs nothing between two entries."""
+"""A zone's timer queue, in game time. An idle zone costs nothing between two entries."""
 
 import heapq
 import itertools
@@ -22,7 +22,7 @@ class Agenda:
         return self._heap[0][0] if self._heap else None
 
     def plan(self, latest: float, action: Callable[[Subject], None], subject: Subject) -> None:
-        """An earlier plan for the same action and subject stands, so actions expect to be early."""
+        """Only the earliest plan of an action and subject is kept, so the action may run early."""
         job = action, subject
         if latest < self._due.get(job, math.inf):
             self._due[job] = latest

@@ -69,6 +69,15 @@ class Noun:
     def words(self) -> frozenset[str]:
         return frozenset(word for spelling in self.spellings for word in spelling.split())
 
+    def __format__(self, form: str) -> str:
+        """Lets a catalogue's text choose the form: `{item:genitive}`, `{item:verb waży ważą}`."""
+        name, _, words = form.partition(" ")
+        if name == "verb":
+            return self.verb(*words.split())
+        if name == "being":
+            return self.being(words)
+        return str(getattr(self, name or "nominative"))
+
     def verb(self, singular: str, plural: str) -> str:
         return plural if self.gender == "pl" else singular
 

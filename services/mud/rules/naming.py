@@ -57,12 +57,18 @@ def plain(typed: str) -> str:
     return " ".join(names.plain(typed).split()) or typed
 
 
-def quoted(typed: str) -> str:
-    return f"„{typed[:_LONGEST_ECHO]}{'…' if typed[_LONGEST_ECHO:] else ''}”"
+def excerpt(typed: str) -> str:
+    """As much of it as a refusal quotes."""
+    return typed[:_LONGEST_ECHO] + ("…" if typed[_LONGEST_ECHO:] else "")
 
 
 def ambiguous(typed: str, meanings: Iterable[str]) -> Refusal:
-    return Refusal("ambiguous", f"{quoted(typed)} może znaczyć: {', '.join(meanings)}. Uściślij.")
+    return Refusal(
+        "ambiguous",
+        '"{typed}" may mean: {meanings}. Be more exact.',
+        typed=excerpt(typed),
+        meanings=", ".join(meanings),
+    )
 
 
 def find(typed: str, candidates: Sequence[N]) -> N | None:

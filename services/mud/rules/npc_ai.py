@@ -129,7 +129,7 @@ class NpcAi:
             self._wander(creature)
 
     def _next_line(self, creature: Creature) -> str:
-        """Nothing gives a person away like saying one thing twice running."""
+        """Cycles through its lines, since a repeat would show that it is not a player."""
         lines = creature.repertoire
         if not lines:
             lines += self._random.sample(creature.kind.says, len(creature.kind.says))

@@ -1,44 +1,118 @@
-"""A zone's parts as plain tuples for the store, and back into a world that may have been edited."""
+"""The stored forms of characters and of a zone's parts, and the way back into play.
 
-from collections.abc import Iterable, Sequence
-from typing import Any
+The world may have been edited since they were saved. Times are by the clock of the zone that saved
+them, so restoring takes a `shift`: the seconds to add to each.
+"""
 
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+from proto import records
+from proto.records import Record, RecordError
 from services.mud.rules.grammar import personal_name
-from services.mud.rules.things import Character, Creature, Item, Lock, Site
+from services.mud.rules.things import Character, Creature, Item, Lock, SavedItem, Site
 from services.mud.rules.traits import RACES
 from services.mud.rules.world import SLOTS, World
 from services.mud.rules.zone import Zone
 
-State = Sequence[Any]
+SITE, LOCK, CREATURE = "site", "lock", "creature"
+"""The kinds of part, as they are stored."""
+
+Part = Site | Lock | Creature
 
 
-def save_part(part: Site | Lock | Creature, now: float) -> tuple[str, str, State]:
+class SavedBody(Struct):
+    """What players' characters and creatures have in common."""
+
+    came_from: str
+    wounds: int
+    ready_at: float
+    heals_at: float
+    grudges: dict[str, float]
+    worn: list[SavedItem]
+    backpack: list[SavedItem]
+
+
+class SavedCharacter(Record):
+    form = "mud.Character"
+    race: str
+    saved_at: float
+    body: SavedBody
+
+
+class SavedCreature(Record):
+    form = "mud.Creature"
+    place: str
+    back_at: float | None
+    body: SavedBody
+
+
+class SavedSite(Record):
+    form = "mud.Site"
+    restock_at: float
+    items: list[SavedItem]
+
+
+class SavedLock(Record):
+    form = "mud.Lock"
+    is_locked: bool
+    reset_at: float
+
+
+def save_character(character: Character, now: float) -> SavedCharacter:
+    return SavedCharacter(character.race.name, now, _save_body(character))
+
+
+def restore_character(
+    world: World, id: str, name: str, site: Site, saved: SavedCharacter, shift: float
+) -> Character:
+    if saved.race not in RACES:
+        raise RecordError(f"A stored {saved.form} has the unknown race {saved.race!r}.")
+    character = Character(id, personal_name(name), RACES[saved.race], site)
+    _restore_body(world, character, saved.body, shift)
+    return character
+
+
+def save_part(part: Part) -> tuple[str, str, Record]:
     """Its kind, its id and its state."""
     if isinstance(part, Site):
-        return "site", part.place.id, (part.restock_at, _save_items(part.items))
+        return SITE, part.place.id, SavedSite(part.restock_at, _save_items(part.items))
     if isinstance(part, Lock):
-        return "lock", part.door.id, (part.is_locked, part.reset_at)
-    return "creature", part.id, (part.back_at, part.site.place.id, save_body(part, now))
+        return LOCK, part.door.id, SavedLock(part.is_locked, part.reset_at)
+    return CREATURE, part.id, SavedCreature(part.site.place.id, part.back_at, _save_body(part))
 
 
-def restore_part(zone: Zone, kind: str, id: str, state: State) -> None:
-    if kind == "site" and (site := zone.sites.get(id)):
-        site.restock_at, items = state
-        site.items = _restore_items(zone.world, items, retired=[])
-    elif kind == "lock" and (lock := zone.locks.get(id)):
-        lock.is_locked, lock.reset_at = state
-    elif kind == "creature" and (creature := zone.roster.get(id)):
-        back_at, place, body = state
-        if back_at is not None:
-            creature.back_at = min(back_at, zone.now + creature.kind.respawn)
-        creature.site = zone.sites.get(place, creature.home)
-        _restore_body(zone.world, creature, body, skipped=0)
+def parts_of(zone: Zone) -> dict[tuple[str, str], Part]:
+    """By kind and id."""
+    return {
+        **{(SITE, id): site for id, site in zone.sites.items()},
+        **{(LOCK, id): lock for id, lock in zone.locks.items()},
+        **{(CREATURE, id): creature for id, creature in zone.roster.items()},
+    }
 
 
-def save_body(character: Character, now: float) -> State:
-    return (
-        character.race.name,
-        now,
+def restore_part(zone: Zone, part: Part, stored: bytes, shift: float) -> None:
+    """Raises `RecordError` before it changes anything."""
+    if isinstance(part, Site):
+        site = records.load(SavedSite, stored)
+        part.restock_at = site.restock_at + shift
+        part.items = _restore_items(zone.world, site.items, retired=[])
+        for item in part.items:
+            item.dropped_at += shift
+    elif isinstance(part, Lock):
+        lock = records.load(SavedLock, stored)
+        part.is_locked, part.reset_at = lock.is_locked, lock.reset_at + shift
+    else:
+        creature = records.load(SavedCreature, stored)
+        if creature.back_at is not None:
+            part.back_at = min(creature.back_at + shift, zone.now + part.kind.respawn)
+        part.site = zone.sites.get(creature.place, part.home)
+        _restore_body(zone.world, part, creature.body, shift)
+
+
+def _save_body(character: Character) -> SavedBody:
+    return SavedBody(
         character.came_from,
         character.wounds,
         character.ready_at,
@@ -49,36 +123,29 @@ def save_body(character: Character, now: float) -> State:
     )
 
 
-def restore_player(
-    zone: Zone, id: str, name: str, site: Site, body: State, *, is_returning: bool
-) -> Character:
-    """Each zone has its own clock, and no time passes for a character that is in none."""
-    race, saved_at, *_ = body
-    player = Character(id, personal_name(name), RACES[race], site)
-    _restore_body(zone.world, player, body, skipped=zone.now - saved_at if is_returning else 0)
-    return player
-
-
-def _restore_body(world: World, character: Character, body: State, skipped: float) -> None:
-    _, _, character.came_from, character.wounds, ready_at, heals_at, grudges, worn, backpack = body
-    character.ready_at, character.heals_at = ready_at + skipped, heals_at + skipped
-    character.grudges = {id: until + skipped for id, until in grudges.items()}
-    character.worn, character.backpack = [], _restore_items(world, backpack, character.retired)
-    for item in _restore_items(world, worn, character.retired):
+def _restore_body(world: World, character: Character, body: SavedBody, shift: float) -> None:
+    character.came_from, character.wounds = body.came_from, body.wounds
+    character.ready_at, character.heals_at = body.ready_at + shift, body.heals_at + shift
+    character.grudges = {id: until + shift for id, until in body.grudges.items()}
+    character.worn = []
+    character.backpack = _restore_items(world, body.backpack, character.retired)
+    for item in _restore_items(world, body.worn, character.retired):
         fits = len(character.wearing(item.kind.type)) < SLOTS.get(item.kind.type, 0)
         (character.worn if fits else character.backpack).append(item)
 
 
-def _save_items(items: Iterable[Item]) -> list[object]:
-    return [(item.kind.id, item.dropped_at, _save_items(item.contents)) for item in items]
+def _save_items(items: Iterable[Item]) -> list[SavedItem]:
+    return [
+        SavedItem(i.kind.id, i.dropped_at, _save_items(i.contents) if i.contents else [])
+        for i in items
+    ]
 
 
-def _restore_items(world: World, saved: Iterable[State], retired: list[object]) -> list[Item]:
+def _restore_items(world: World, saved: list[SavedItem], retired: list[SavedItem]) -> list[Item]:
     items = []
-    for state in saved:
-        id, dropped_at, contents = state
-        if kind := world.items.get(id):
-            items.append(Item(kind, _restore_items(world, contents, retired), dropped_at))
+    for item in saved:
+        if kind := world.items.get(item.kind):
+            items.append(Item(kind, _restore_items(world, item.contents, retired), item.dropped_at))
         else:
-            retired.append(state)
+            retired.append(item)
     return items

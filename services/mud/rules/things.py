@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
+from msgspec import Struct
+
 from services.mud.rules.grammar import Noun
 from services.mud.rules.traits import Dice, Race, Traits
 from services.mud.rules.world import WEAPON, CreatureKind, Door, ItemKind, Place, World
@@ -32,6 +34,14 @@ class Item:
     @property
     def is_emptied(self) -> bool:
         return bool(self.kind.contents) and not self.contents
+
+
+class SavedItem(Struct):
+    """An item as it is stored, inside the record of whoever or whatever holds it."""
+
+    kind: str
+    dropped_at: float
+    contents: list["SavedItem"]
 
 
 def weight(items: Iterable[Item]) -> int:
@@ -87,7 +97,7 @@ class Character:
         self.worn: list[Item] = []
         """The oldest first."""
         self.backpack: list[Item] = []
-        self.retired: list[object] = []
+        self.retired: list[SavedItem] = []
         """Stored items whose kind the world no longer has. They wait for it to return."""
         self.wounds = 0
         self.ready_at = self.heals_at = 0.0

@@ -112,6 +112,8 @@ class World:
     places: Mapping[str, Place]
     items: Mapping[str, ItemKind]
     creatures: Mapping[str, CreatureKind]
+    files: Mapping[str, str]
+    """The text that it was read from, by file name."""
 
     @cached_property
     def start(self) -> Place:

@@ -1,4 +1,4 @@
-"""One zone in play: who and what is where, and all that time alone does to them."""
+"""One zone in play: its characters, items and locks, and their timers."""
 
 import math
 from collections import Counter
@@ -9,7 +9,7 @@ from services.mud.rules.agenda import Agenda
 from services.mud.rules.events import Act, Event
 from services.mud.rules.things import Character, Creature, Item, Lock, Site
 from services.mud.rules.traits import USUAL_PACE
-from services.mud.rules.world import Exit, World
+from services.mud.rules.world import Exit, Region, World
 
 HEAL_EVERY = 10.0
 _RELOCK_RETRY = 60.0
@@ -23,7 +23,10 @@ class Zone:
     def __init__(
         self, world: World, id: str, random: Random, now: float = 0.0, pace: float = USUAL_PACE
     ) -> None:
-        self.world, self.region, self.random, self.pace = world, world.zones[id], random, pace
+        self.world, self.random, self.pace = world, random, pace
+        self.region = world.zones.get(id) or Region(id, id, math.inf, places={}, doors={})
+        """Empty for a zone that an edit has removed."""
+        self.event_count = 0
         self.agenda = Agenda(now)
         self.listeners: list[Callable[[Event], None]] = []
         self.changed: set[Part] = set()
@@ -46,7 +49,7 @@ class Zone:
 
     def start(self) -> None:
         for site in self.sites.values():
-            self._plan_tidying(site)
+            self._plan_upkeep(site)
         for lock in self.locks.values():
             self.agenda.plan(lock.reset_at, self._reset, lock)
         for creature in self.roster.values():
@@ -67,6 +70,7 @@ class Zone:
         self.agenda.run_until(self.now + seconds)
 
     def emit(self, event: Event) -> None:
+        self.event_count += 1
         for listener in self.listeners:
             listener(event)
 
@@ -147,26 +151,27 @@ class Zone:
     def put(self, site: Site, item: Item) -> None:
         item.dropped_at = self.now
         site.items.append(item)
-        self.disturb(site)
+        self.ground_changed(site)
 
     def lift(self, site: Site, item: Item) -> None:
         site.items.remove(item)
-        self.disturb(site)
+        self.ground_changed(site)
 
-    def disturb(self, site: Site) -> None:
+    def ground_changed(self, site: Site) -> None:
         self.changed.add(site)
-        self._plan_tidying(site)
+        self._plan_upkeep(site)
 
-    def _plan_tidying(self, site: Site) -> None:
+    def _plan_upkeep(self, site: Site) -> None:
         own, litter = site.sort_items()
         if sum(not item.is_emptied for item in own) == len(site.place.items):
             site.restock_at = math.inf
         else:
             site.restock_at = min(site.restock_at, self.now + site.place.respawn)
         oldest = min((item.dropped_at for item in litter), default=math.inf)
-        self.agenda.plan(min(site.restock_at, oldest + self.region.litter), self._tidy, site)
+        self.agenda.plan(min(site.restock_at, oldest + self.region.litter), self._upkeep, site)
 
-    def _tidy(self, site: Site) -> None:
+    def _upkeep(self, site: Site) -> None:
+        """Removes old litter, and restocks the place's own items."""
         own, litter = site.sort_items()
         for item in litter:
             if item.dropped_at + self.region.litter <= self.now:
@@ -181,7 +186,7 @@ class Zone:
             for kind in missing.elements():
                 site.items.append(Item.new(self.world, kind))
                 self.emit(Event(Act.TURNS_UP, site, thing=site.items[-1].noun))
-        self._plan_tidying(site)
+        self._plan_upkeep(site)
 
     # Doors.
 

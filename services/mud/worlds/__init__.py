@@ -3,7 +3,7 @@
 import re
 import tomllib
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from proto.errors import ConfigError
@@ -27,59 +27,54 @@ _SLIPS = (
 
 
 class BrokenWorld(ConfigError):
-    def __init__(self, folder: Path, mistakes: list[Mistake]) -> None:
+    def __init__(self, source: Path | str, mistakes: list[Mistake]) -> None:
         more = f" (and {len(mistakes) - 1} more: run tawerna world check)" if mistakes[1:] else ""
-        super().__init__(f"The world in {folder} is broken: {mistakes[0]}{more}")
+        super().__init__(f"The world in {source} is broken: {mistakes[0]}{more}")
         self.mistakes = mistakes
 
 
 def load(folder: Path = BUILTIN) -> World:
     """Raises `BrokenWorld`, which lists the mistakes."""
-    loader = _Loader()
-    world = loader.load(folder)
-    if loader.mistakes:
-        raise BrokenWorld(folder, loader.mistakes)
-    return world
+    mistakes: list[Mistake] = []
+    return _Loader(folder, mistakes).build(_read_files(folder, mistakes))
+
+
+def parse(files: Mapping[str, str]) -> World:
+    """Builds a world again from its `files`."""
+    return _Loader("the store", []).build(files)
 
 
 class _Loader:
-    def __init__(self) -> None:
-        self.mistakes: list[Mistake] = []
+    def __init__(self, source: Path | str, mistakes: list[Mistake]) -> None:
+        self._source, self.mistakes = source, mistakes
         self._tables: dict[tuple[str, str], Table] = {}
         self._items: dict[str, ItemKind] = {}
         self._creatures: dict[str, CreatureKind] = {}
         self._places: dict[str, Place] = {}
 
-    def load(self, folder: Path) -> World:
-        files = sorted(folder.glob("[!.]*.[tT][oO][mM][lL]"))
-        if not files:
-            cause = "it has no .toml file" if folder.is_dir() else "there is no such folder"
-            self.mistakes.append(Mistake(str(folder), "", cause))
-        parsed = {file.stem: self._parse(file) for file in files}
+    def build(self, files: Mapping[str, str]) -> World:
+        parsed = {Path(name).stem: self._parse(name, text) for name, text in files.items()}
         # What an unreadable file defines is unknown, so references to it would mislead.
         is_whole = not self.mistakes
         zones = {id: self._zone(id, table) for id, table in parsed.items() if table}
-        world = World(zones, self._places, self._items, self._creatures)
+        world = World(zones, self._places, self._items, self._creatures, files)
         if is_whole:
-            self._check_start(files[0])
+            self._check_start(min(files))
             self._note(checks.references(world))
         if not self.mistakes:
             self._note(checks.unreachable(world))
+        if self.mistakes:
+            raise BrokenWorld(self._source, self.mistakes)
         return world
 
-    def _parse(self, file: Path) -> Table | None:
+    def _parse(self, name: str, text: str) -> Table | None:
         try:
-            if not re.fullmatch(r"[\w -]+", file.stem):
-                raise ValueError("a zone's file is named with letters, digits, _ and -")
-            text = _text(file.read_bytes())
-            return Table(tomllib.loads(text), file.name, "", self.mistakes)
-        except OSError as error:
-            cause = f"it cannot be read: {error.strerror}"
+            return Table(tomllib.loads(text), name, "", self.mistakes)
         except tomllib.TOMLDecodeError as error:
             cause = f"it is not valid TOML: {error}{_culprit(text, error)}"
-        except ValueError as error:
+        except ValueError as error:  # such as a number too long to convert
             cause = str(error)
-        self.mistakes.append(Mistake(file.name, "", cause))
+        self.mistakes.append(Mistake(name, "", cause))
         return None
 
     def _zone(self, zone: str, file: Table) -> Region:
@@ -110,16 +105,34 @@ class _Loader:
             self._tables[section, id] = table
             yield id, table
 
-    def _check_start(self, first_file: Path) -> None:
+    def _check_start(self, first_file: str) -> None:
         starts = [place.id for place in self._places.values() if place.is_start]
         if not starts:
             cause = "one place in the world needs start = true"
-            self.mistakes.append(Mistake(first_file.name, "places", cause))
+            self.mistakes.append(Mistake(first_file, "places", cause))
         self._note(("places", id, "start", f'"{starts[0]}" is the start') for id in starts[1:])
 
     def _note(self, findings: Iterable[checks.Finding]) -> None:
         for section, id, key, cause in findings:
             self._tables[section, id].wrong(key, cause)
+
+
+def _read_files(folder: Path, mistakes: list[Mistake]) -> dict[str, str]:
+    files = sorted(folder.glob("[!.]*.[tT][oO][mM][lL]"))
+    if not files:
+        cause = "it has no .toml file" if folder.is_dir() else "there is no such folder"
+        mistakes.append(Mistake(str(folder), "", cause))
+    texts = {}
+    for file in files:
+        try:
+            if not re.fullmatch(r"[\w -]+", file.stem):
+                raise ValueError("a zone's file is named with letters, digits, _ and -")
+            texts[file.name] = _text(file.read_bytes())
+        except OSError as error:
+            mistakes.append(Mistake(file.name, "", f"it cannot be read: {error.strerror}"))
+        except ValueError as error:
+            mistakes.append(Mistake(file.name, "", str(error)))
+    return texts
 
 
 def _text(data: bytes) -> str:

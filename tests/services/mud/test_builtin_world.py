@@ -7,7 +7,7 @@ from random import Random
 
 import pytest
 
-from proto.messages.base import pack
+from proto import records
 from proto.text.names import plain
 from services.mud import worlds
 from services.mud.rules import naming, saving
@@ -39,7 +39,7 @@ def things_in(zone):
 
 def stored_bytes(zone):
     parts = *zone.sites.values(), *zone.locks.values(), *zone.roster.values()
-    return sum(len(pack(saving.save_part(part, zone.now))) for part in parts)
+    return sum(len(records.dump(saving.save_part(part)[2])) for part in parts)
 
 
 def keys_among(things):

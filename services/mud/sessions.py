@@ -1,0 +1,237 @@
+"""The players connected to one zone: what they are told, and how they come and go."""
+
+import logging
+from dataclasses import dataclass, replace
+
+from proto import records
+from proto.errors import Refusal
+from proto.messages import mud
+from proto.messages.delivery import Conn, Refused
+from proto.messages.mud import Enter, Line, Moved, News, Ready, Room, Vitals
+from proto.records import RecordError
+from proto.text import names
+from services.mud.narration import news
+from services.mud.rules import saving
+from services.mud.rules.events import Act, Event
+from services.mud.rules.things import Character, Creature
+from services.mud.rules.world import Place
+from services.mud.rules.zone import Zone
+from services.mud.storage import DEAD, FROZEN, PLAYING, TRAVELLING, CharacterRow, Storage
+from services.runtime.context import Context
+
+log = logging.getLogger(__name__)
+
+_SUPERSEDED = Refusal("superseded", "Another connection has taken over your character.")
+
+
+def shard_of(place: Place) -> str:
+    return mud.ANY_ZONE + place.zone
+
+
+def refused(refusal: Refusal) -> Refused:
+    return replace(Refused.of(refusal), text=refusal.worded(mud.LANGUAGE))
+
+
+@dataclass(eq=False)
+class Session:
+    """One player's connection to this zone."""
+
+    conn: Conn
+    key: str
+    hello: Enter
+    character: Character | None = None
+    """None until the player has picked a race."""
+    waiting: str = ""
+    """A command that waits for the character's cooldown to end."""
+    output: list[Line] | None = None
+    """Gathers what the player's own command causes, while it runs."""
+    vitals: tuple[int, int] | None = None
+    place: Place | None = None
+    """With `vitals`, what the player's client was last told."""
+
+
+class Sessions:
+    def __init__(self, context: Context, zone: Zone, storage: Storage) -> None:
+        self._context, self._zone, self._storage = context, zone, storage
+        self.by_conn: dict[Conn, Session] = {}
+        self.by_key: dict[str, Session] = {}
+        zone.listeners.append(self._narrate)
+
+    def resume(self, conn: Conn, hello: Enter) -> Session | None:
+        """Restores a connection that was open when the zone was last saved."""
+        row = self._storage.character(names.key(hello.name))
+        if not row or row.conn != conn:
+            self._close(conn, _SUPERSEDED if row else None)
+        elif not self._redirect(conn, row):
+            try:
+                session = self._add(conn, hello, self._restore(row, is_returning=False))
+            except Refusal as damaged:
+                self._close(conn, damaged)
+                return None
+            session.waiting = row.waiting
+            if row.state == FROZEN:  # by a zone that had its place for a moment
+                self.save(session)
+            return session
+        return None
+
+    def freeze_disconnected(self) -> None:
+        """Freezes the characters here that were playing in another zone until an edit."""
+        for key, place in self._storage.places(PLAYING):
+            if self.owns(place) and key not in self.by_key:
+                self._storage.freeze(key)
+
+    def owns(self, place: str) -> bool:
+        """Whether a character whose row names this place belongs to this zone."""
+        return self._zone.world.place_or_start(place).id in self._zone.sites
+
+    def enter(self, conn: Conn, hello: Enter) -> Session | None:
+        """None if the character is in another zone, where the connection has been sent."""
+        key = names.key(hello.name)
+        row = self._storage.character(key)
+        if row and hello.login < row.login:
+            raise _SUPERSEDED
+        if self._redirect(conn, row):
+            return None
+        if old := self.by_key.get(key):
+            self._remove(old, _SUPERSEDED)
+            session = self._add(conn, hello, None)
+            session.character = old.character
+        else:
+            session = self._add(conn, hello, row and self._restore(row, is_returning=True))
+            if session.character and row:
+                self._announce(session.character, row.state == TRAVELLING, hello.login > row.login)
+        self.save(session)
+        return session
+
+    def give_character(self, session: Session, character: Character) -> None:
+        session.character = character
+        self._zone.admit(character)
+        self._announce(character, has_walked=False, is_new_login=True)
+        self.save(session)
+
+    def leave(self, session: Session, why: Refusal | None = None) -> None:
+        """Freezes the character, and closes the connection."""
+        self._remove(session, why)
+        if character := session.character:
+            self._zone.remove(character)
+            self._zone.emit(Event(Act.VANISHES, character.site, character))
+            self.save(session, FROZEN)
+            self._context.publish(mud.Departed(session.hello.name, character.site.place.name))
+
+    def answer(self, session: Session, lines: list[Line]) -> None:
+        """Ends the command or the attach that is in flight."""
+        prompt = mud.COMMAND_PROMPT if session.character else mud.RACE_PROMPT
+        self._context.tell(session.conn, Ready(tuple(lines), prompt))
+
+    def show_status(self, session: Session) -> None:
+        if not (character := session.character):
+            return
+        if session.vitals != (vitals := character.vitals):
+            session.vitals = vitals
+            self._context.tell(session.conn, Vitals(*vitals))
+        if session.place is not (place := character.site.place):
+            session.place, exits = place, tuple(way.name for way in place.exits)
+            room = Room(place.id, place.name, self._zone.region.name, exits)
+            self._context.tell(session.conn, room)
+
+    def save(self, session: Session, state: str = PLAYING, place: Place | None = None) -> None:
+        if character := session.character:
+            place = place or character.site.place
+            body = records.dump(saving.save_character(character, self._zone.now))
+            self._zone.changed.discard(character)
+        else:
+            state, place, body = DEAD, self._zone.world.start, b""
+        name, login, wall = session.hello.name, session.hello.login, self._context.wall
+        self._storage.save_character(
+            CharacterRow(
+                session.key, name, login, session.conn, state, place.id, wall, body, session.waiting
+            )
+        )
+
+    def _redirect(self, conn: Conn, row: CharacterRow | None) -> bool:
+        """Sends the connection to its character's zone, unless that is this one."""
+        place = self._zone.world.place_or_start(row.place if row else "")
+        is_elsewhere = place.id not in self._zone.sites
+        if is_elsewhere:
+            self._close(conn, Moved(shard_of(place)))
+        return is_elsewhere
+
+    def _restore(self, row: CharacterRow, *, is_returning: bool) -> Character | None:
+        """A row that cannot be read is refused, and stays as it is."""
+        if row.state == DEAD:
+            return None
+        zone = self._zone
+        site = zone.sites[zone.world.place_or_start(row.place).id]
+        try:
+            return row.restore(zone.world, site, zone.now if is_returning else None)
+        except RecordError as error:
+            log.error("The character %s cannot be loaded. %s", row.name, error)
+            raise Refusal(
+                "damaged", "Your character's saved state is damaged. Tell the administrator."
+            ) from None
+
+    def _add(self, conn: Conn, hello: Enter, character: Character | None) -> Session:
+        session = Session(conn, names.key(hello.name), hello, character)
+        self.by_conn[conn] = self.by_key[session.key] = session
+        if character:
+            self._zone.admit(character)
+        return session
+
+    def _announce(self, character: Character, has_walked: bool, is_new_login: bool) -> None:
+        if has_walked:
+            self._zone.announce_arrival(character)
+        else:
+            self._zone.emit(Event(Act.APPEARS, character.site, character))
+        if is_new_login:
+            self._context.publish(mud.Arrived(character.noun.nominative, character.site.place.name))
+
+    def _remove(self, session: Session, last: Refusal | Moved | None) -> None:
+        del self.by_conn[session.conn], self.by_key[session.key]
+        session.waiting = ""
+        if session.output:
+            self._context.tell(session.conn, News(tuple(session.output)))
+        self._close(session.conn, last)
+
+    def _close(self, conn: Conn, last: Refusal | Moved | None) -> None:
+        if last:
+            self._context.tell(conn, refused(last) if isinstance(last, Refusal) else last)
+        self._context.close(conn)
+
+    def _hand_off(self, session: Session, place: Place) -> None:
+        self._remove(session, Moved(shard_of(place), is_answer=session.output is not None))
+        self.save(session, TRAVELLING, place)
+
+    def _narrate(self, event: Event) -> None:
+        actor, other = self._session_of(event.actor), self._session_of(event.other)
+        if actor:
+            self._tell(actor, news.for_actor(event))
+        if other:
+            self._tell(other, news.for_other(event))
+        here = map(self._session_of, event.site.characters)
+        audience = [one.conn for one in here if one and one is not actor and one is not other]
+        if audience and (lines := news.for_onlookers(event)):
+            self._context.tell_all(audience, News(lines))
+        if actor and event.act is Act.CROSSES:
+            self._hand_off(actor, self._zone.world.places[event.text])
+        elif event.actor and event.act is Act.DIES:
+            self._died(event.actor, event.other, actor)
+
+    def _died(self, victim: Character, killer: Character | None, session: Session | None) -> None:
+        by = killer.noun.nominative if killer else ""
+        place = victim.site.place.name
+        self._context.publish(mud.Died(victim.noun.nominative, place, by, session is not None))
+        if session:
+            self._context.tell(session.conn, Vitals(0, victim.vitals[1]))
+            session.character = None
+            self._hand_off(session, self._zone.world.start)
+
+    def _session_of(self, character: Character | None) -> Session | None:
+        if character is None or isinstance(character, Creature):
+            return None
+        return self.by_key.get(character.id)
+
+    def _tell(self, session: Session, lines: tuple[Line, ...]) -> None:
+        if session.output is not None:
+            session.output += lines
+        elif lines:
+            self._context.tell(session.conn, News(lines))
