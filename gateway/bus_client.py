@@ -32,6 +32,8 @@ class BusClient:
         name = GATEWAYS + process.holder + (f"#{slot}" if slot else "")
         self.uplinks = Uplinks(name, boot, self.socket, Random(), self.wake)
         self.clients: set[orders.Client] = set()
+        self.just_banned: set[orders.Client] = set()
+        """Closed by a ban, and not yet reported to the administrator."""
         self._obeyed: dict[str, Reached] = {}
         self._timed: dict[str, float] = {}
         """For each shard that is behind, when the input that is being timed was sent."""
@@ -130,7 +132,7 @@ class BusClient:
                     future.set_result(answer)
             case Ask(source, _, number, Kick() | Announce() as order):
                 if number not in self._obeyed:
-                    self._obeyed[number] = orders.obey(order, self.clients)
+                    self._obeyed[number] = orders.obey(order, self.clients, self.just_banned)
                     self._loop.call_later(_ORDERS_KEPT_FOR, self._obeyed.pop, number)
                 self.socket.send(source, Reply(number, self._obeyed[number]))
             case Ask(request=CheckStart()):

@@ -2,7 +2,9 @@
 
 import asyncio
 import ipaddress
-import time
+
+from gateway.bucket import Bucket
+from gateway.login_throttle import LoginThrottle
 
 MOST_UNREAD_BYTES = 1024 * 1024
 MOST_HELD_BYTES = 64 * 1024
@@ -17,32 +19,6 @@ FAILED_LOGINS_PER_SECOND = 1.0
 RATE_BURST_SECONDS = 4
 
 
-class Bucket:
-    """A token bucket."""
-
-    __slots__ = ("_at", "_rate", "_size", "_tokens")
-
-    def __init__(self, rate: float, size: float) -> None:
-        self._rate, self._size = rate, size
-        self._tokens, self._at = size, time.monotonic()
-
-    @property
-    def tokens(self) -> float:
-        now = time.monotonic()
-        self._tokens = min(self._size, self._tokens + (now - self._at) * self._rate)
-        self._at = now
-        return self._tokens
-
-    @property
-    def is_full(self) -> bool:
-        return self.tokens >= self._size
-
-    def take(self) -> float:
-        """Takes a token, on credit if need be. Returns the seconds until that debt is paid."""
-        self._tokens = self.tokens - 1
-        return max(0.0, -self._tokens / self._rate)
-
-
 class Address:
     """What one address has used."""
 
@@ -50,13 +26,13 @@ class Address:
         self.network = network
         self.connections = self.handshakes = 0
         self.registrations = Bucket(REGISTRATIONS_PER_HOUR / 3600, REGISTRATIONS_PER_HOUR)
-        self.failed_logins = Bucket(FAILED_LOGINS_PER_SECOND, FAILED_LOGINS_AT_ONCE)
-        self.logging_in = asyncio.Lock()
+        self.logins = LoginThrottle(Bucket(FAILED_LOGINS_PER_SECOND, FAILED_LOGINS_AT_ONCE))
+        self.registering = asyncio.Lock()
 
     @property
     def is_forgettable(self) -> bool:
-        is_idle = not (self.connections or self.handshakes or self.logging_in.locked())
-        return is_idle and self.registrations.is_full and self.failed_logins.is_full
+        is_idle = not (self.connections or self.handshakes or self.registering.locked())
+        return is_idle and self.registrations.is_full and self.logins.is_idle
 
 
 class Addresses:

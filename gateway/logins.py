@@ -4,6 +4,7 @@ Each method raises the `Refusal` that `proto.messages.accounts` lists, or `too-m
 """
 
 import asyncio
+from contextlib import nullcontext
 
 from gateway.bus_client import BusClient
 from gateway.limits import Address
@@ -25,7 +26,7 @@ class Logins:
         return (await self._bus.ask(accounts.SHARD, accounts.CheckName(name))).state
 
     async def register(self, address: Address, name: str, password: str) -> Admitted:
-        async with address.logging_in:
+        async with address.registering:
             if self._is_limited and address.registrations.tokens < 1:
                 raise Refusal(
                     "too-many-registrations", "Too many new accounts from this address. Try later."
@@ -35,7 +36,7 @@ class Logins:
         return await self.with_password(address, name, password)
 
     async def with_password(self, address: Address, name: str, password: str) -> Admitted:
-        return await self._attempt(address, accounts.Login(name, password))
+        return await self._attempt(address, name, accounts.Login(name, password))
 
     async def as_guest(self, address: Address, name: str) -> Admitted:
         return await self._ask(address, accounts.NewGuest(name or _UNNAMED_GUEST))
@@ -46,6 +47,10 @@ class Logins:
             return await self._resume_guest(token)
         return await self._bus.ask(accounts.SHARD, accounts.Resume(token))
 
+    async def caller(self, address: Address, token: str, seconds: float) -> Caller:
+        """Whose token it is, an account's or a guest's. This is no login, and leaves no trace."""
+        return await self._ask(address, accounts.Identify(token), seconds)
+
     async def scram_start(self, client_first: str) -> ScramChallenge:
         return await self._bus.ask(accounts.SHARD, accounts.ScramStart(client_first))
 
@@ -53,7 +58,8 @@ class Logins:
         self, address: Address, client_first: str, challenge: ScramChallenge, client_final: str
     ) -> ScramAccepted:
         finish = accounts.ScramFinish(client_first, challenge.nonce, client_final)
-        return await self._attempt(address, finish)
+        name = client_first.partition(",n=")[2].partition(",")[0]
+        return await self._attempt(address, name, finish)
 
     async def _resume_guest(self, token: str) -> Admitted:
         """Just after an upgrade, waits for the accounts service to get the older tokens' key."""
@@ -67,19 +73,14 @@ class Logins:
             await asyncio.sleep(_GUEST_RETRY_PAUSE)
         return await self._bus.ask(accounts.SHARD, request)
 
-    async def _ask(self, address: Address, request: Request[Answer]) -> Answer:
+    async def _ask(
+        self, address: Address, request: Request[Answer], seconds: float | None = None
+    ) -> Answer:
         """The accounts service hashes passwords for each address in turn."""
         caller = Caller(Role.ANYONE, address=address.network)
-        return await self._bus.ask(accounts.SHARD, request, caller)
+        return await self._bus.ask(accounts.SHARD, request, caller, seconds)
 
-    async def _attempt(self, address: Address, login: Request[Answer]) -> Answer:
-        if not self._is_limited:
+    async def _attempt(self, address: Address, name: str, login: Request[Answer]) -> Answer:
+        """The limit is the address's and never the account's, so nobody can lock its owner out."""
+        async with address.logins.attempt(name) if self._is_limited else nullcontext():
             return await self._ask(address, login)
-        # One at a time from each address, so that guessing in parallel gains nothing. The pause
-        # falls on the address and never on the account, whose owner is not locked out.
-        async with address.logging_in:
-            try:
-                return await self._ask(address, login)
-            except Refusal:
-                await asyncio.sleep(address.failed_logins.take())
-                raise

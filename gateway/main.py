@@ -49,7 +49,7 @@ async def serve(process: Process) -> None:
                 print(text, flush=True)
 
     async with asyncio.TaskGroup() as group:
-        tasks = [group.create_task(bus.run()), group.create_task(announce())]
+        tasks = list(map(group.create_task, (bus.run(), gateway.revocations.run(), announce())))
         while not process.stopping:
             await asyncio.sleep(0.1)
         await _say_goodbye(gateway)

@@ -1,6 +1,5 @@
 """What the administrator asks of a gateway."""
 
-from collections.abc import Iterable
 from typing import Protocol
 
 from proto.errors import Refusal
@@ -8,27 +7,36 @@ from proto.messages.processes import Announce, Kick, Reached
 from proto.text import names
 from proto.text.controls import printable
 
+BANNED = Refusal("kicked", "This account is banned.")
+
 
 class Client(Protocol):
     """A connection, as the administrator's orders see it."""
 
     name: str | None
-    """An account, a chess guest or a Marynarz login."""
+    """An account, a guest or a Marynarz login."""
 
     def announce(self, text: str) -> None: ...
 
     def dismiss(self, why: Refusal) -> None: ...
 
 
-def obey(order: Kick | Announce, clients: Iterable[Client]) -> Reached:
-    match order:
-        case Kick(name, reason):
-            key = names.key(name)
-            reached = [one for one in clients if one.name and names.key(one.name) == key]
-            for client in reached:
-                client.dismiss(Refusal("kicked", "{reason}", reason=printable(reason)))
-        case Announce(text):
-            reached = list(clients)
-            for client in reached:
-                client.announce(printable(text))
-    return Reached(len(reached))
+def obey(order: Kick | Announce, clients: set[Client], just_banned: set[Client]) -> Reached:
+    if isinstance(order, Announce):
+        listeners = list(clients)
+        for client in listeners:
+            client.announce(printable(order.text))
+        return Reached(len(listeners))
+    kicked = _named(order.name, clients)
+    why = BANNED if order.is_ban else Refusal("kicked", "{reason}", reason=printable(order.reason))
+    for client in kicked:
+        client.dismiss(why)
+    if order.is_ban:
+        kicked |= _named(order.name, just_banned)
+        just_banned -= kicked
+    return Reached(len(kicked))
+
+
+def _named(name: str, clients: set[Client]) -> set[Client]:
+    key = names.key(name)
+    return {client for client in clients if client.name and names.key(client.name) == key}

@@ -12,9 +12,11 @@ from collections.abc import Callable, Coroutine
 from typing import Generic, TypeVar
 
 from gateway import limits
+from gateway.bucket import Bucket
 from gateway.connection import Connection
 from gateway.state import Gateway
 from proto.errors import Refusal
+from proto.messages.accounts import Admitted
 from proto.messages.base import Message
 from proto.messages.delivery import Closed, More
 from proto.transport.uplinks import Attachment
@@ -42,7 +44,7 @@ class Session(Connection, ABC, Generic[Item]):
         self._task: asyncio.Task[None] | None = None
         self._login_timer: asyncio.TimerHandle | None = None
         rate = gateway.settings.rate_limit if self.is_rate_limited else 0
-        self._rate = limits.Bucket(rate, rate * limits.RATE_BURST_SECONDS) if rate else None
+        self._rate = Bucket(rate, rate * limits.RATE_BURST_SECONDS) if rate else None
 
     # What a door provides.
 
@@ -82,6 +84,10 @@ class Session(Connection, ABC, Generic[Item]):
         """The session is over. Cancel timers here."""
 
     # What a door uses.
+
+    def authenticated(self, admitted: Admitted) -> None:
+        """Call it with what `Logins` returned, so that a ban or a new password ends the session."""
+        self.gateway.revocations.watch(self, admitted)
 
     def logged_in(self, name: str | None) -> None:
         """Stops the login timer. A kick finds the session by this name."""
@@ -152,6 +158,7 @@ class Session(Connection, ABC, Generic[Item]):
         self.shut()
         self.address.connections -= 1
         self.gateway.clients.discard(self)
+        self.gateway.revocations.forget(self)
         self.left()
 
     def dismiss(self, why: Refusal) -> None:

@@ -7,6 +7,7 @@ from gateway.batcher import Batcher
 from gateway.bus_client import BusClient
 from gateway.limits import Addresses
 from gateway.logins import Logins
+from gateway.revocations import Revocations
 from gateway.tls import Certificate
 from proto.settings import Settings
 
@@ -18,6 +19,7 @@ class Gateway:
         self.addresses = Addresses()
         self.logins = Logins(bus, is_limited=bool(settings.rate_limit))
         self.confirmations = Batcher()
+        self.revocations = Revocations(bus)
         self.clients = bus.clients
         self.tls: set[socket.socket] = set()
         """The listeners that `TAWERNA_TLS` names."""

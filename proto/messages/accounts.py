@@ -53,6 +53,13 @@ class Resume(Order[Admitted]):
     token: str = field(repr=False)
 
 
+@message("accounts.Identify")
+class Identify(Query[Caller]):
+    """Checks an account's or a guest's token, without logging in."""
+
+    token: str = field(repr=False)
+
+
 @message("accounts.NewGuest")
 class NewGuest(Query[Admitted]):
     name: str
@@ -124,7 +131,7 @@ class Reserve(Message):
 
 @message("accounts.SetPassword")
 class SetPassword(Order[Done]):
-    """From the administrator. It revokes the account's tokens."""
+    """From the administrator. It revokes the account's tokens and ends its logins."""
 
     name: str
     password: str = field(repr=False)
@@ -132,7 +139,7 @@ class SetPassword(Order[Done]):
 
 @message("accounts.SetBan")
 class SetBan(Order[Done]):
-    """From the administrator. A ban revokes the account's tokens."""
+    """From the administrator. A ban revokes the account's tokens and ends its logins."""
 
     name: str
     is_banned: bool

@@ -93,6 +93,8 @@ class Kick(Order[Reached]):
 
     name: str
     reason: str
+    is_ban: bool = False
+    """It follows a ban, so the answer also counts the connections that the ban has closed."""
 
 
 @message("processes.Announce")

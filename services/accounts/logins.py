@@ -4,10 +4,13 @@ import secrets
 
 from proto.errors import Refusal
 from proto.messages.accounts import (
+    GUEST_MARK,
     Admitted,
+    Identify,
     LoggedIn,
     Login,
     Resume,
+    ResumeGuest,
     ScramAccepted,
     ScramChallenge,
     ScramFinish,
@@ -15,6 +18,7 @@ from proto.messages.accounts import (
 )
 from proto.messages.callers import Caller, Role
 from proto.text import names
+from services.accounts.guests import Guests
 from services.accounts.rules import passwords, tokens
 from services.accounts.rules.passwords import Verifier
 from services.accounts.storage import Credentials, Storage
@@ -23,8 +27,8 @@ from services.runtime.handlers import on_request
 
 
 class Logins:
-    def __init__(self, context: Context, storage: Storage) -> None:
-        self._context, self._storage = context, storage
+    def __init__(self, context: Context, storage: Storage, guests: Guests) -> None:
+        self._context, self._storage, self._guests = context, storage, guests
 
     @on_request(Login, who=Role.ANYONE)
     def with_password(self, _: Caller, login: Login) -> Admitted:
@@ -35,6 +39,13 @@ class Logins:
     @on_request(Resume, who=Role.ANYONE)
     def with_token(self, _: Caller, request: Resume) -> Admitted:
         return self._admit(self._owner(request.token))
+
+    @on_request(Identify, who=Role.ANYONE)
+    def identify(self, caller: Caller, query: Identify) -> Caller:
+        if GUEST_MARK in query.token:
+            return self._guests.resume(caller, ResumeGuest(query.token)).caller(caller.address)
+        account = self._owner(query.token)  # a ban has revoked its tokens
+        return Caller(Role.ACCOUNT, account.name, account.id, caller.address)
 
     @on_request(ScramStart, who=Role.ANYONE)
     def scram_start(self, _: Caller, start: ScramStart) -> ScramChallenge:

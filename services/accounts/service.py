@@ -39,9 +39,9 @@ class Accounts(Service):
         super().__init__(context)
         self._storage = Storage(context.db)
         self._feed = Feed(context, self._storage)
-        context.handlers.add(self._feed)
-        context.handlers.add(Logins(context, self._storage))
-        context.handlers.add(Guests(context, self._storage))
+        guests = Guests(context, self._storage)
+        for part in (self._feed, guests, Logins(context, self._storage, guests)):
+            context.handlers.add(part)
 
     @on_request(CheckName, who=Role.ANYONE)
     def check_name(self, _: Caller, query: CheckName) -> Standing:

@@ -55,7 +55,7 @@ def add(name: str) -> None:
 @user.command()
 @_name
 def passwd(name: str) -> None:
-    """Set a new password, and revoke the account's tokens."""
+    """Set a new password, revoke the account's tokens and disconnect it."""
     with running_server() as remote:
         remote.ask(SHARD, SetPassword(name, _password()))
     click.echo(f"Changed the password of {name}.")
@@ -67,7 +67,9 @@ def ban(name: str) -> None:
     """Disconnect an account, revoke its tokens and refuse its logins."""
     with running_server() as remote:
         remote.ask(SHARD, SetBan(name, True))
-        closed = order_gateways(remote, Kick(name, "This account is banned."))
+        # The gateways close the account's connections by themselves. This gets their count, and
+        # reaches a Marynarz login of the same name, which is no account.
+        closed = order_gateways(remote, Kick(name, "This account is banned.", is_ban=True))
     click.echo(f"Banned {name}, and closed {counted(closed, 'connection')}.")
 
 

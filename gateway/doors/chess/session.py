@@ -136,6 +136,7 @@ class ChessSession(Session[Item]):
         self._chess = self.attach(chess.SHARD, hello, self._hear)
         if not is_guest:
             self._chat = ChatAttachment(self, chat.Listen(name), self._hear_chat).attachment
+        self.authenticated(admitted)
         self.logged_in(name)
         self._reader.splitter.limit = xml.LARGEST
         self._say("ok", {"name": name, "token": admitted.token, "guest": is_guest, "host": is_host})

@@ -117,6 +117,7 @@ class MudSession(Session[Input]):
         except Refusal as refusal:
             self._ask(_NAME, self._take_name, [*worded(refusal), *advice])
             return
+        self.authenticated(admitted)
         self.logged_in(admitted.name)
         found = await self.gateway.bus.ask(mud.ANY_ZONE, mud.Locate(admitted.name))
         hello = mud.Enter(admitted.name, admitted.login, admitted.account)

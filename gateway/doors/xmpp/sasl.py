@@ -27,14 +27,14 @@ _CONDITIONS = {
 
 
 class Outcome(NamedTuple):
-    """A challenge, or with a name a success."""
+    """A challenge, or with a login a success."""
 
     data: str = ""
-    name: str | None = None
+    admitted: Admitted | None = None
 
     @property
     def xml(self) -> str:
-        kind = "success" if self.name else "challenge"
+        kind = "success" if self.admitted else "challenge"
         return element(kind, b64encode(self.data.encode()).decode(), xmlns=ns.SASL)
 
 
@@ -98,7 +98,7 @@ class Login:
         wanted = jid.account_of(identity or admitted.name, self._domain) or ""
         if names.key(wanted) != names.key(admitted.name):
             raise Refusal("invalid-authzid", "You can log in only as yourself.")
-        return Outcome(proof, admitted.name)
+        return Outcome(proof, admitted)
 
 
 def offer(mechanisms: Sequence[str]) -> str:

@@ -112,8 +112,9 @@ class XmppSession(Session[Item | Refusal]):
                 self._end(Refusal("policy-violation", "Too many attempts to log in."))
             return
         self.write(outcome.xml.encode())
-        if outcome.name:
-            self.name, self._login, self.is_stream_open = outcome.name, None, False
+        if admitted := outcome.admitted:
+            self.authenticated(admitted)
+            self.name, self._login, self.is_stream_open = admitted.name, None, False
             self.reader.restart(xml.LARGEST)
 
     def _take_unbound(self, stanza: Stanza) -> None:
