@@ -35,7 +35,7 @@ class Request(Message, Generic[Answer]):
 
     __slots__ = ()
     route: ClassVar[str | None] = None
-    """Serves it at `/api/<route>`. The first segment names the shard."""
+    """Serves it at `/api/<route>`: an order by POST, else by GET. It starts with the shard."""
 
 
 class Query(Request[Answer]):

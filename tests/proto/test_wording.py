@@ -17,7 +17,6 @@ from tests.support.programs import ROOT
 KEY_POSITIONS = {"Refusal": 1, "phrase": 0}
 PASSES_KEYS_ON = {"proto/messages/delivery.py"}
 UNCONVERTED = (
-    "gateway/doors/web/",
     #
 )
 OTHERS = [language for language in LANGUAGES if language != ENGLISH]

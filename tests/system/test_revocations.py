@@ -1,5 +1,6 @@
 """A ban or a new password reaches every connection, with no word from `tawerna admin`."""
 
+import socket
 import subprocess
 import sys
 
@@ -9,13 +10,18 @@ from proto.messages.accounts import SHARD, SetBan, SetPassword
 from proto.messages.processes import Kick
 from tests.support import chess, mud, xmpp
 from tests.support.programs import PATIENCE, eventually
-from tests.support.server import Server, free_port, health
+from tests.support.server import Server, free_port
 
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
     with Server(tmp_path_factory.mktemp("revocations"), "chess", "xmpp", "mud") as running:
         yield running
+
+
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
 def enters(port, name, password=xmpp.PASSWORD):
@@ -53,14 +59,14 @@ def test_the_command_counts_a_connection_that_the_ban_has_already_closed(server)
 
 def test_a_ban_reaches_a_second_gateway_and_one_that_was_cut_off(server):
     xmpp.register(server, "wandal")
-    port, web = free_port(), free_port()
-    ports = {"CHESS": port, "WEB": web, "XMPP": "off", "MUD": "off"}
+    port = free_port()
+    ports = {"CHESS": port, "XMPP": "off", "MUD": "off"}
     env = server.env | {f"TAWERNA_{door}_PORT": str(value) for door, value in ports.items()}
     cut_off = enters(server.ports["chess"], "wandal")
     with server.frozen("gateway"):
         second = subprocess.Popen([sys.executable, "-m", "gateway"], env=env, cwd=server.folder)
         try:
-            eventually(lambda: health(web)[0] == 200)
+            eventually(lambda: is_listening(port))
             with enters(port, "wandal") as beside:
                 server.ask(SHARD, SetBan("wandal", True))
                 assert beside.is_refused("kicked") == "This account is banned."

@@ -1,72 +1,95 @@
-"""`GET /api/<route>` for each query that declares a route.
+"""`/api/<route>` for each request that declares a route: GET for a query, POST for an order.
 
-The query's fields are the URL's parameters, and the answer's fields are the JSON's.
+The request's public fields are the URL's parameters or the JSON body's keys, and the answer's
+public fields are the JSON's. `Authorization: Bearer <token>` says who asks. No cookie is read, so
+a request that another site forges carries no authority.
 """
 
 import asyncio
-import dataclasses
 import re
-from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
-from aiohttp import web
+from aiohttp import hdrs, web
 
+from gateway.doors.web import api_input
 from gateway.state import Gateway
 from proto.errors import Refusal
-from proto.messages.base import Query, kinds
-from proto.messages.public import public_fields, view
+from proto.messages import accounts
+from proto.messages.base import Order, Query, Request, kinds
+from proto.messages.callers import Caller, Role
+from proto.messages.public import view
 from proto.text.wording import language_of
 
 _PATIENCE = 5.0
+_STATUSES = {"login-required": 401, "forbidden": 403, "internal-error": 500, "unavailable": 503}
 
 
 def routes(gateway: Gateway) -> list[web.RouteDef]:
-    async def answer(kind: type[Query[Any]], shard: str, request: web.Request) -> web.Response:
-        try:
-            async with asyncio.timeout(_PATIENCE):
-                found = await gateway.bus.ask(shard, _query(kind, request.query))
-        except TimeoutError:
-            return error_response(
-                request, Refusal("unavailable", f"The {shard} service is not answering.")
-            )
-        except Refusal as refusal:
-            return error_response(request, refusal)
-        return web.json_response(view(found))
-
     return [
-        web.get(f"/api/{kind.route}", partial(answer, kind, kind.route.partition("/")[0]))
-        for kind in kinds(Query)
+        method(f"/api/{kind.route}", partial(_serve, gateway, kind, kind.route.partition("/")[0]))
+        for method, served in ((web.get, kinds(Query)), (web.post, kinds(Order)))
+        for kind in served
         if kind.route
     ]
 
 
-def _query(kind: type[Any], parameters: Mapping[str, str]) -> Query[Any]:
-    values: dict[str, int | str] = {}
-    for field in dataclasses.fields(kind):
-        if field.name not in public_fields(kind):
-            continue
-        text = parameters.get(field.name)
-        if text is None:
-            if field.default is dataclasses.MISSING:
-                raise Refusal("bad-request", f"The parameter {field.name} is required.")
-        elif field.type in (int, int | None):
-            if not re.fullmatch("[0-9]{1,18}", text):
-                raise Refusal("bad-request", f"The parameter {field.name} must be a whole number.")
-            values[field.name] = int(text)
-        elif text.isprintable():
-            values[field.name] = text
+async def _serve(
+    gateway: Gateway, kind: type[Request[Any]], shard: str, request: web.Request
+) -> web.Response:
+    try:
+        caller = await _caller(gateway, request)
+    except TimeoutError:
+        return error_response(request, not_answering(accounts.SHARD))
+    except Refusal as refusal:
+        return error_response(request, refusal, 401 if refusal.code == "bad-login" else None)
+    try:
+        if issubclass(kind, Order):
+            asked: Request[Any] = api_input.from_body(kind, await _body(gateway, request))
         else:
-            raise Refusal("bad-request", f"The parameter {field.name} must be plain text.")
-    query: Query[Any] = kind(**values)
-    return query
+            asked = api_input.from_parameters(kind, request.query)
+        answer = await gateway.bus.ask(shard, asked, caller, _PATIENCE)
+    except TimeoutError:
+        return error_response(request, not_answering(shard))
+    except Refusal as refusal:
+        return error_response(request, refusal)
+    private = {hdrs.CACHE_CONTROL: "no-store"} if caller.role > Role.ANYONE else None
+    return web.json_response(view(answer), headers=private)
 
 
-def error_response(request: web.Request, refusal: Refusal) -> web.Response:
-    """In the language that the request names first."""
-    language = language_of(re.split("[,;]", request.headers.get("Accept-Language", ""))[0])
+async def _caller(gateway: Gateway, request: web.Request) -> Caller:
+    """Another scheme than Bearer is left alone: it may be meant for a proxy."""
+    address = gateway.addresses.of(request.remote or "")
+    scheme, _, token = request.headers.get(hdrs.AUTHORIZATION, "").partition(" ")
+    if scheme.lower() != "bearer":
+        return Caller(Role.ANYONE, address=address.network)
+    return await gateway.logins.caller(address, api_input.token_in(token), _PATIENCE)
+
+
+async def _body(gateway: Gateway, request: web.Request) -> dict[str, Any]:
+    try:
+        async with asyncio.timeout(gateway.settings.login_timeout):
+            return await api_input.json_body(request)
+    except TimeoutError:
+        raise Refusal("bad-request", "The body did not arrive in time.") from None
+
+
+def not_answering(shard: str) -> Refusal:
+    return Refusal("unavailable", "The {service} service is not answering.", service=shard)
+
+
+def error_response(
+    request: web.Request, refusal: Refusal, status: int | None = None
+) -> web.Response:
     usual = 404 if refusal.code.startswith("unknown-") else 400
-    status = {"unavailable": 503, "internal-error": 500}.get(refusal.code, usual)
+    status = status or _STATUSES.get(refusal.code, usual)
+    text = refusal.worded(_language(request))
+    challenge = {hdrs.WWW_AUTHENTICATE: "Bearer"} if status == 401 else None
     return web.json_response(
-        {"error": refusal.code, "text": refusal.worded(language)}, status=status
+        {"error": refusal.code, "text": text}, status=status, headers=challenge
     )
+
+
+def _language(request: web.Request) -> str:
+    first_accepted = re.split("[,;]", request.headers.get(hdrs.ACCEPT_LANGUAGE, ""))[0]
+    return language_of(request.query.get("lang", first_accepted))

@@ -5,21 +5,19 @@ request that another site forges carries no authority.
 """
 
 import asyncio
-import json
 from collections.abc import Awaitable, Callable, Mapping
 from functools import partial
 
 from aiohttp import web
 
 from gateway import limits
-from gateway.doors.web.api import error_response
+from gateway.doors.web import api_input
+from gateway.doors.web.api import error_response, not_answering
 from gateway.limits import Address
 from gateway.state import Gateway
 from proto.errors import Refusal
-from proto.messages.accounts import Admitted
+from proto.messages.accounts import SHARD, Admitted
 
-_LARGEST_BODY = 16 * 1024
-"""Fits the longest password with every character escaped."""
 _FIELDS = "name", "password", "token"
 
 _Attempt = Callable[[Address, Mapping[str, str]], Awaitable[Admitted]]
@@ -53,9 +51,7 @@ async def _serve(gateway: Gateway, attempt: _Attempt, request: web.Request) -> w
         async with asyncio.timeout(gateway.settings.login_timeout):
             admitted = await attempt(address, await _read_fields(request))
     except TimeoutError:
-        return error_response(
-            request, Refusal("unavailable", "The accounts service is not answering.")
-        )
+        return error_response(request, not_answering(SHARD))
     except Refusal as refusal:
         return error_response(request, refusal)
     finally:
@@ -65,23 +61,11 @@ async def _serve(gateway: Gateway, attempt: _Attempt, request: web.Request) -> w
 
 
 async def _read_fields(request: web.Request) -> dict[str, str]:
-    # An HTML form cannot send this type, and a script of another site needs a CORS preflight for
-    # it. That stops cross-site requests even from a browser that omits `Origin`.
-    if request.content_type != "application/json":
-        raise Refusal("bad-request", "Send JSON, with Content-Type: application/json.")
-    try:
-        body = json.loads(await request.clone(client_max_size=_LARGEST_BODY).read())
-    except web.HTTPRequestEntityTooLarge:
-        raise Refusal("too-large", f"The body may have {_LARGEST_BODY} bytes.") from None
-    except (ValueError, RecursionError, web.RequestPayloadError):
-        body = None
-    if not isinstance(body, dict):
-        raise Refusal("bad-request", "The body must be a JSON object.")
+    body = await api_input.json_body(request)
     given = {field: body[field] for field in _FIELDS if field in body}
     for field, value in given.items():
-        # JSON can spell a lone surrogate, which UTF-8 cannot carry over the bus.
-        if not isinstance(value, str) or value.encode(errors="replace").decode() != value:
-            raise Refusal("bad-request", f"The field {field} must be text.")
+        if not isinstance(value, str):
+            raise Refusal("bad-request", "The field {name} must be text.", name=field)
     return given
 
 
@@ -89,4 +73,4 @@ def _name_and_password(given: Mapping[str, str]) -> tuple[str, str]:
     try:
         return given["name"], given["password"]
     except KeyError as missing:
-        raise Refusal("bad-request", f"The field {missing.args[0]} is required.") from None
+        raise api_input.missing_field(missing.args[0]) from None

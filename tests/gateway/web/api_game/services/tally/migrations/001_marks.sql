@@ -1,0 +1,3 @@
+CREATE TABLE marks (
+    number BIGINT NOT NULL
+);
