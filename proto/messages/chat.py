@@ -4,7 +4,7 @@ A *plain* connection, such as a chess one, knows no XMPP. It is one more resourc
 account's address: it opens with `Listen`, sends `Say`, and gets `Said`, `More` and `Refused`.
 
 Its refusals are `unknown-player`, `remote-server-not-found`, `mailbox-full`, `empty-message` and
-`too-long`.
+`too-long`. A guest's connection has no address, and adds `player-offline` and `not-your-opponent`.
 
 A Jabber connection opens with `Bind`, sends `Stanza`, and gets `Deliver`, `Broadcast`, `Broadcasts`
 and `More`. A `Refused` ends its stream, with the code as the stream error.
@@ -22,7 +22,7 @@ SHARD = "chat"
 
 @message("chat.Listen")
 class Listen(Message):
-    """The hello of a plain connection. The account's offline messages follow it."""
+    """The hello of a plain connection. An account's offline messages follow it."""
 
     name: str
 
@@ -34,9 +34,12 @@ class Say(Message):
     to: str
     """A name or a Jabber address."""
     text: str
+    player: str = ""
+    """Where a guest takes part: whom the chess service takes `to` for. Empty if not online."""
+    is_opponent: bool = False
+    """Whether the chess service says that those two have played."""
 
 
-@public("sender to text stamp")
 @message("chat.Said")
 class Said(Message):
     sender: str

@@ -14,8 +14,6 @@ from proto.messages.public import public
 SHARD = "chess"
 HOST = "@host"
 """Whoever runs the application that the server is inside."""
-HOST_SECRET = "CHESS_HOST_SECRET"
-"""The setting by which that player is known."""
 
 REQUESTS: dict[type[Message], str] = {}
 ANSWERS: dict[type[Message], str] = {}
@@ -69,6 +67,14 @@ class Echo(Message):
     """Comes back as `answer`, after the answers to all that was sent before it."""
 
     answer: Message
+
+
+@message("chess.Addressee")
+class Addressee(Message):
+    """Whom a `PrivateMessage` is for. The name is empty if that player is not online."""
+
+    name: str = ""
+    is_opponent: bool = False
 
 
 # What players are told.
@@ -303,7 +309,7 @@ class Online(Message):
 @xml_answer("message")
 @public("sender to text stamp")
 @message("chess.Whispered")
-class Whispered(Message):
+class MessageReceived(Message):
     sender: str
     to: str
     text: str
@@ -440,8 +446,8 @@ class Who(Query[Online]):
 @xml_request("message")
 @public("to text sender")
 @message("chess.Whisper")
-class Whisper(Message):
-    """Chat that the chat service cannot carry, as one side has no account."""
+class PrivateMessage(Message):
+    """The chat service carries it. Chess may first get it with no text, and answers `Addressee`."""
 
     to: str
     text: str

@@ -6,6 +6,7 @@ from proto.errors import Refusal
 from proto.messages.chat import Checkpoint, Deliver, Said, Stanza
 from proto.text.jid import Jid
 from proto.wire.xmpp import markup, ns, trees
+from services.chat.guests import Guests
 from services.chat.resources import Resources
 from services.chat.rules.envelopes import MessageEnvelope
 from services.chat.rules.resource import Resource
@@ -27,6 +28,7 @@ class Domain:
         self.rooms_name = f"rooms.{self.name}"
         domain_change.follow_domain(context.db, self.name)
         self.resources = Resources(context)
+        self.guests = Guests(context, self.resources)
         self.rooms = Rooms(context.db, self.resources.by_conn)
         self.rosters = Rosters(context.db)
         self.archive = Archive(context.db)

@@ -21,13 +21,16 @@ def address_of(domain: Domain, name: str, resource: str = "") -> Jid:
 
 @on_message(Say)
 def say(domain: Domain, conn: Conn, said: Say) -> None:
+    message = markup.text_message("chat", said.text, id="")
+    if len(message.payload.encode()) > limits.REWRITTEN_BYTES:
+        raise Refusal("too-long", "The message is too long.")
+    if domain.guests.take_part_in(conn, said):
+        domain.guests.deliver(conn, said)
+        return
     to = _addressee(domain, said.to)
     if not said.text.strip():
         raise Refusal("empty-message", "The message has no text.")
-    message = markup.text_message("chat", said.text, id=str(domain.next_id()))
-    if len(message.payload.encode()) > limits.REWRITTEN_BYTES:
-        raise Refusal("too-long", "The message is too long.")
-    message.to = to.full
+    message.id, message.to = str(domain.next_id()), to.full
     messages.route(domain, domain.resources.by_conn[conn], to, message)
 
 

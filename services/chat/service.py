@@ -6,6 +6,7 @@ from pathlib import Path
 from proto.errors import Refusal
 from proto.messages.base import Message
 from proto.messages.chat import SHARD, Bind, Connected, Listen, Stanza
+from proto.messages.chess import is_account
 from proto.messages.delivery import Conn
 from proto.settings import Settings
 from proto.text.jid import Jid
@@ -44,6 +45,8 @@ class Chat(Service):
                 resource = self._connect(conn, name, address, language=language)
                 bound = element("bind", element("jid", escape(resource.jid)), xmlns=ns.BIND)
                 domain.send(resource, Stanza("iq", "result", request_id, payload=bound), "")
+            case Listen(name) if not is_account(name):
+                domain.guests.add(conn, name)
             case Listen(name):
                 address = plain.address_of(domain, name, f"szachy-{conn:x}")
                 resource = self._connect(conn, name, address, is_plain=True)
@@ -58,7 +61,10 @@ class Chat(Service):
             super().refuse(conn, message, refusal)
 
     def closed(self, conn: Conn, hello: Message) -> None:
-        departures.closed(self._domain, self._domain.resources.by_conn[conn])
+        if conn in self._domain.guests.by_conn:
+            self._domain.guests.remove(conn)
+        else:
+            departures.closed(self._domain, self._domain.resources.by_conn[conn])
 
     def alarm(self) -> float | None:
         return self._next_pruning if self._archive_seconds else None

@@ -1,4 +1,4 @@
-"""All that happens away from the board: invitations, and chat without accounts."""
+"""Invitations: making them, answering them, and starting the games."""
 
 import secrets
 from dataclasses import replace
@@ -8,7 +8,6 @@ import chess
 from proto.errors import Refusal
 from proto.messages import chat
 from proto.messages.chess import (
-    HOST,
     Accept,
     Cancel,
     Cancelled,
@@ -17,8 +16,6 @@ from proto.messages.chess import (
     Enter,
     Invitation,
     Invite,
-    Whisper,
-    Whispered,
     is_account,
 )
 from proto.messages.chess_events import GameStarted
@@ -118,29 +115,6 @@ class Lobby:
         if invitation.sender != player.name:
             raise Refusal("not-your-game", "Only the inviter can cancel.")
         self._withdraw(invitation, Cancelled(request.game, player.name))
-
-    @on_message(Whisper)
-    def whisper(self, conn: Conn, request: Whisper) -> None:
-        player = self._presence.player(conn)
-        if not request.text.strip():
-            raise Refusal("empty-message", "The message is empty.")
-        try:
-            listeners = self._presence.connections_of(self._presence.resolve(request.to))
-        except Refusal:
-            if is_account(request.to) or request.to == HOST:
-                raise
-            listeners = []
-        if not listeners:
-            raise Refusal("player-offline", "{name} is not online.", name=request.to)
-        other = self._presence.player(listeners[-1])
-        if not (self._has_approached(player, other) or self._has_approached(other, player)):
-            raise Refusal("not-your-opponent", "A guest chats with opponents only.")
-        self._context.tell_all(listeners, Whispered(player.name, other.name, request.text))
-
-    def _has_approached(self, one: Enter, other: Enter) -> bool:
-        if other.is_host and any(each.to == HOST for each in self._invitations.sent_by(one.name)):
-            return True
-        return self._games.have_met(white=one.name, black=other.name)
 
     def _require_contact(self, sender: str, recipient: str) -> None:
         if not self._context.accounts.may_contact(sender, recipient):

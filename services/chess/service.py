@@ -15,6 +15,7 @@ from services.chess.arbiter import Arbiter
 from services.chess.archive import Archive
 from services.chess.game_store import GameStore
 from services.chess.lobby import Lobby
+from services.chess.opponents import Opponents
 from services.chess.presence import Presence
 from services.chess.viewer import Viewer
 from services.runtime.context import Context
@@ -32,8 +33,8 @@ class Chess(Service):
         self._lobby = Lobby(context, presence, games)
         self._arbiter = Arbiter(context, presence, games)
         self._viewer = Viewer(context, presence, games, self._lobby)
-        archive = Archive(context, presence, games)
-        for component in (presence, self._lobby, self._arbiter, self._viewer, archive):
+        archive, opponents = Archive(context, presence, games), Opponents(context, presence, games)
+        for component in (presence, self._lobby, self._arbiter, self._viewer, archive, opponents):
             context.handlers.add(component)
         self._hand_over_guest_secret()
 

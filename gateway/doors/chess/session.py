@@ -40,6 +40,8 @@ class ChessSession(Session[Item]):
         self._chess: Attachment | None = None
         self._chat: Attachment | None = None
         self._last_used: Attachment | None = None
+        self._unsent = chat.Say("", "")
+        """The private message whose addressee the chess service is being asked for."""
 
     def greet(self) -> None:
         self._say("welcome", {"server": self.gateway.settings.domain, "protocol": 1})
@@ -73,7 +75,7 @@ class ChessSession(Session[Item]):
 
     def detached(self, attachment: Attachment) -> None:
         if attachment is self._chat:
-            self._chat = None  # it has said why, and the games go on without it
+            self._chat = None  # it has said why; the games go on, and a message attaches again
         else:
             self.finish()
 
@@ -92,14 +94,39 @@ class ChessSession(Session[Item]):
             self._forward(request_of(document), self._chess)
 
     def _forward(self, request: Message, games: Attachment) -> None:
-        if type(request) is chess.Whisper and self._chat and self._is_for_chat(request):
-            self._send(self._chat, chat.Say(request.to, request.text))
+        if type(request) is chess.PrivateMessage:
+            self._send_private(request, games)
         elif type(request) in chess.LONG_ANSWERED:
             # One at a time, or a burst of them would overflow the connection's output.
-            self.hold()
-            self._send(games, request, chess.Echo(Done()))
+            self._send_and_hold(games, request)
         else:
             self._send(games, request)
+
+    def _send_private(self, request: chess.PrivateMessage, games: Attachment) -> None:
+        """Only chess can tell a guest's opponents, or judge an unusual `from`, so it goes first."""
+        said, name = chat.Say(request.to, request.text), self.name or ""
+        own = names.key(name)
+        senders = own, f"{own}@{self.gateway.settings.domain}"
+        has_guest = not (chess.is_account(name) and chess.is_account(request.to))
+        if names.key(request.sender or name) not in senders or (has_guest and request.text.strip()):
+            self._unsent = said
+            self._send_and_hold(games, replace(request, text=""))
+        else:
+            self._send(self._attached_chat(), said)
+
+    def _attached_chat(self) -> Attachment:
+        if self._chat is None:
+            hello = chat.Listen(self.name or "")
+            if chess.is_account(hello.name):
+                self._chat = ChatAttachment(self, hello, self._hear_chat).attachment
+            else:  # nothing is kept for a guest, so there is nothing to confirm
+                self._chat = self.attach(chat.SHARD, hello, self._hear_chat)
+        return self._chat
+
+    def _send_and_hold(self, games: Attachment, request: Message) -> None:
+        """Takes no more input until the request has been answered."""
+        self.hold()
+        self._send(games, request, chess.Echo(Done()))
 
     def _send(self, attachment: Attachment, *messages: Message) -> None:
         """Chess and chat are separate services, so order needs a wait at each change of them."""
@@ -116,13 +143,6 @@ class ChessSession(Session[Item]):
         await asyncio.wait([done], timeout=_LONGEST_WAIT_FOR_ORDER)
         self._send(then, *messages)
 
-    def _is_for_chat(self, request: chess.Whisper) -> bool:
-        if request.sender:
-            own = names.key(self.name or "")
-            if names.key(request.sender) not in (own, f"{own}@{self.gateway.settings.domain}"):
-                return False  # the chess service refuses a forged sender
-        return chess.is_account(request.to)
-
     async def _log_in(self, document: Element) -> None:
         try:
             admitted = await self._admit(document)
@@ -134,10 +154,9 @@ class ChessSession(Session[Item]):
         is_host = bool(secret) and hmac.compare_digest(secret, document.get("host", "").encode())
         hello = chess.Enter(name, is_host, account=admitted.account, address=self.address.network)
         self._chess = self.attach(chess.SHARD, hello, self._hear)
-        if not is_guest:
-            self._chat = ChatAttachment(self, chat.Listen(name), self._hear_chat).attachment
         self.authenticated(admitted)
         self.logged_in(name)
+        self._attached_chat()
         self._reader.splitter.limit = xml.LARGEST
         self._say("ok", {"name": name, "token": admitted.token, "guest": is_guest, "host": is_host})
 
@@ -155,6 +174,9 @@ class ChessSession(Session[Item]):
     def _hear(self, message: Message) -> None:
         if type(message) is Done:
             self.release()
+        elif type(message) is chess.Addressee:
+            said = replace(self._unsent, player=message.name, is_opponent=message.is_opponent)
+            self._send(self._attached_chat(), said)
         elif type(message) is Refused:  # from the runtime, which knows no chess messages
             self._write(chess.Error.of(message.refusal(), None, None))
         else:
@@ -164,7 +186,9 @@ class ChessSession(Session[Item]):
         if type(message) is Refused:
             self._write(chess.Error.of(message.refusal(), None, "message"))
         elif type(message) is chat.Said:
-            self._write(chess.Whispered(message.sender, message.to, message.text, message.stamp))
+            self._write(
+                chess.MessageReceived(message.sender, message.to, message.text, message.stamp)
+            )
 
     def _refuse(self, refusal: Refusal, document: Element | None = None) -> None:
         game = request = language = None

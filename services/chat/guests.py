@@ -1,0 +1,54 @@
+"""Private messages to or from a chess guest.
+
+A guest has no address, mailbox or archive. So such a message goes only between opponents, reaches
+only chess connections, and is never stored.
+"""
+
+from proto.errors import Refusal
+from proto.messages.chat import Listen, Said, Say
+from proto.messages.chess import is_account
+from proto.messages.delivery import Conn
+from proto.text import jid, names
+from services.chat.resources import Resources
+from services.runtime.context import Context
+
+
+class Guests:
+    def __init__(self, context: Context, resources: Resources) -> None:
+        self._context, self._resources = context, resources
+        self.by_conn: dict[Conn, str] = {}
+        self._by_name: dict[str, list[Conn]] = {}
+        for conn, hello in context.connections.items():
+            if isinstance(hello, Listen) and not is_account(hello.name):
+                self.add(conn, hello.name)
+
+    def add(self, conn: Conn, name: str) -> None:
+        self.by_conn[conn] = name
+        self._by_name.setdefault(name, []).append(conn)
+
+    def remove(self, conn: Conn) -> None:
+        name = self.by_conn.pop(conn)
+        self._by_name[name].remove(conn)
+        if not self._by_name[name]:
+            del self._by_name[name]
+
+    def take_part_in(self, conn: Conn, said: Say) -> bool:
+        return conn in self.by_conn or not is_account(said.to)
+
+    def deliver(self, conn: Conn, said: Say) -> None:
+        sender = self.by_conn.get(conn) or self._resources.by_conn[conn].name
+        if not said.text.strip():
+            raise Refusal("empty-message", "The message is empty.")
+        if not (said.player and (listeners := self._chess_connections(said.player))):
+            raise Refusal("player-offline", "{name} is not online.", name=said.to)
+        if not said.is_opponent:
+            raise Refusal("not-your-opponent", "A guest chats with opponents only.")
+        if not self._context.accounts.may_contact(sender, said.player):
+            raise Refusal("forbidden", "You may not do that.")
+        self._context.tell_all(listeners, Said(sender, said.player, said.text))
+
+    def _chess_connections(self, player: str) -> list[Conn]:
+        if not is_account(player):
+            return self._by_name.get(player, [])
+        address = jid.parse(f"{names.key(player)}@{self._context.settings.domain}").bare
+        return [each.conn for each in self._resources.of(address) if each.is_plain]
