@@ -3,8 +3,8 @@
 import asyncio
 import ipaddress
 
-from gateway.bucket import Bucket
 from gateway.login_throttle import LoginThrottle
+from proto.quotas import Bucket
 
 MOST_UNREAD_BYTES = 1024 * 1024
 MOST_HELD_BYTES = 64 * 1024
@@ -17,6 +17,10 @@ REGISTRATIONS_PER_HOUR = 300
 FAILED_LOGINS_AT_ONCE = 20
 FAILED_LOGINS_PER_SECOND = 1.0
 RATE_BURST_SECONDS = 4
+INPUT_BYTES_PER_SECOND = 256 * 1024
+"""For each payer, over all its connections."""
+INPUT_BYTES_PER_MESSAGE = 512
+"""What a message costs besides its length."""
 
 
 class Address:

@@ -9,7 +9,7 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from gateway.bucket import Bucket
+from proto.quotas import Bucket
 from proto.text import names
 
 RESERVE = 3

@@ -2,7 +2,7 @@
 
 A door subclasses `Session`, and says only how to parse, what each item means, and how its
 protocol words a refusal. The session stops taking input while it is *held*: by a login in
-progress, by the rate limit, by a shard that is behind, or by the door itself.
+progress, by the rate limit or a quota, by a shard that is behind, or by the door itself.
 """
 
 import asyncio
@@ -12,13 +12,14 @@ from collections.abc import Callable, Coroutine
 from typing import Generic, TypeVar
 
 from gateway import limits
-from gateway.bucket import Bucket
 from gateway.connection import Connection
 from gateway.state import Gateway
 from proto.errors import Refusal
 from proto.messages.accounts import Admitted
 from proto.messages.base import Message
+from proto.messages.callers import Caller, Role
 from proto.messages.delivery import Closed, More
+from proto.quotas import NOBODY, Bucket, Payer, payer_of
 from proto.transport.uplinks import Attachment
 
 log = logging.getLogger(__name__)
@@ -26,10 +27,13 @@ log = logging.getLogger(__name__)
 Item = TypeVar("Item")
 
 _ITEMS_PER_TURN = 128
+_CHARGE_AFTER_BYTES = 4096
+"""Short messages are charged several at a time, which is cheaper."""
 
 
 class Session(Connection, ABC, Generic[Item]):
     is_rate_limited = True
+    """False exempts the door from quotas too. Its protocol must then bound what a client can do."""
 
     def __init__(self, gateway: Gateway) -> None:
         super().__init__(gateway)
@@ -39,7 +43,7 @@ class Session(Connection, ABC, Generic[Item]):
         self._attachments: dict[Attachment, Callable[[], None]] = {}
         """Each with the way to leave it."""
         self._unasked_pages: list[tuple[Attachment, More]] = []
-        self._holds = 0
+        self._account = self._holds = self._uncharged_bytes = 0
         self._is_advancing = self._has_fed_end = self._has_left = False
         self._task: asyncio.Task[None] | None = None
         self._login_timer: asyncio.TimerHandle | None = None
@@ -86,7 +90,11 @@ class Session(Connection, ABC, Generic[Item]):
     # What a door uses.
 
     def authenticated(self, admitted: Admitted) -> None:
-        """Call it with what `Logins` returned, so that a ban or a new password ends the session."""
+        """Call it with what `Logins` returned, before `attach`.
+
+        A ban or a new password then ends the session, and the account pays in place of the address.
+        """
+        self._account = admitted.account
         self.gateway.revocations.watch(self, admitted)
 
     def logged_in(self, name: str | None) -> None:
@@ -125,7 +133,7 @@ class Session(Connection, ABC, Generic[Item]):
             except Exception as error:  # noqa: BLE001
                 self._fail(error)
 
-        attachment = self.gateway.bus.uplinks.attach(shard, hello, deliver)
+        attachment = self.gateway.bus.uplinks.attach(shard, hello, deliver, self._payer)
         self._attachments[attachment] = leave or attachment.close
         if self.is_finishing:
             attachment.close()
@@ -180,10 +188,16 @@ class Session(Connection, ABC, Generic[Item]):
 
     @property
     def is_committed(self) -> bool:
-        """The shards have committed all that this session has sent them."""
-        return not any(attachment.unacknowledged_bytes for attachment in self._attachments)
+        """The shards have carried out and committed all that this session has sent them."""
+        return all(attachment.is_handled for attachment in self._attachments)
 
     # The machinery.
+
+    @property
+    def _payer(self) -> Payer:
+        if not self.is_rate_limited:
+            return NOBODY
+        return payer_of(Caller(Role.ANYONE, "", self._account, self.address.network))
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         super().connection_made(transport)
@@ -230,7 +244,9 @@ class Session(Connection, ABC, Generic[Item]):
                 self.handle(item)
                 self._pace()
             elif self.has_input:
-                self.feed(self.read())
+                data = self.read()
+                self.feed(data)
+                self._charge_input(len(data))
             elif not self.has_input_ended:
                 return
             elif self._has_fed_end:
@@ -242,13 +258,25 @@ class Session(Connection, ABC, Generic[Item]):
         self.loop.call_soon(self.release)
 
     def _pace(self) -> None:
-        if self._rate and (wait := self._rate.take()):
-            self.hold()
-            self.loop.call_later(wait, self.release)
+        if self._rate:
+            self._hold_for(self._rate.take())
+            self._charge_input(limits.INPUT_BYTES_PER_MESSAGE)
         for attachment in self._attachments:
-            if attachment.unacknowledged_bytes > limits.MOST_UNACKNOWLEDGED_BYTES:
+            most = 0 if attachment.is_deferred else limits.MOST_UNACKNOWLEDGED_BYTES
+            if attachment.unacknowledged_bytes > most:
                 self.hold()
-                self.gateway.bus.uplinks.when_acknowledged(attachment.shard, self.release)
+                attachment.when_handled(self.release)
+
+    def _charge_input(self, size: int) -> None:
+        self._uncharged_bytes += size
+        if self._rate and self._uncharged_bytes >= _CHARGE_AFTER_BYTES:
+            self._hold_for(self.gateway.inputs[self._payer].charge(self._uncharged_bytes))
+            self._uncharged_bytes = 0
+
+    def _hold_for(self, seconds: float) -> None:
+        if seconds:
+            self.hold()
+            self.loop.call_later(seconds, self.release)
 
     def _task_done(self, task: asyncio.Task[None]) -> None:
         if self._task is task:

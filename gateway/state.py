@@ -5,10 +5,11 @@ from functools import cached_property
 
 from gateway.batcher import Batcher
 from gateway.bus_client import BusClient
-from gateway.limits import Addresses
+from gateway.limits import INPUT_BYTES_PER_SECOND, RATE_BURST_SECONDS, Addresses
 from gateway.logins import Logins
 from gateway.revocations import Revocations
 from gateway.tls import Certificate
+from proto.quotas import budgets
 from proto.settings import Settings
 
 
@@ -17,6 +18,7 @@ class Gateway:
         self.settings = settings
         self.bus = bus
         self.addresses = Addresses()
+        self.inputs = budgets(INPUT_BYTES_PER_SECOND, INPUT_BYTES_PER_SECOND * RATE_BURST_SECONDS)
         self.logins = Logins(bus, is_limited=bool(settings.rate_limit))
         self.confirmations = Batcher()
         self.revocations = Revocations(bus)

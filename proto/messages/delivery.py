@@ -46,6 +46,8 @@ class Heartbeat(Message):
 @message("delivery.Open")
 class Open(Envelope):
     hello: Message
+    payer: str = ""
+    """Who is charged for what the connection causes. See `proto.quotas`."""
 
 
 @message("delivery.Close")
@@ -60,7 +62,7 @@ class Closed(Message):
 
 @message("delivery.Deferred")
 class Deferred(Message):
-    """Whether some of a connection's acknowledged input still waits for slow work."""
+    """Whether some of a connection's acknowledged input still waits, for slow work or a quota."""
 
     is_deferred: bool
 

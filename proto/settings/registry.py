@@ -59,6 +59,9 @@ class Settings:
     rate_limit: float = setting(
         "RATE_LIMIT", "50", number(), "Messages a second for each connection; 0 for no limits"
     )
+    storage_quota: float = setting(
+        "STORAGE_QUOTA", "64", number(), "MiB that an account may make a service keep; 0 for any"
+    )
     login_timeout: float = setting("LOGIN_TIMEOUT", "120", number(least=0.1), "Seconds to log in")
 
     # State

@@ -113,7 +113,7 @@ class Uplinks:
         return {shard for shard, link in self._links.items() if link.backlog_bytes}
 
     def attach(
-        self, shard: str, hello: Message, on_message: Callable[[Message], None]
+        self, shard: str, hello: Message, on_message: Callable[[Message], None], payer: str = ""
     ) -> Attachment:
         """The last message that `on_message` gets is `Closed`."""
         link = self._link(shard)
@@ -121,7 +121,7 @@ class Uplinks:
             raise Refusal("busy", "The server is too busy. Try again in a moment.")
         attachment = Attachment(self, link, self._random.getrandbits(62), on_message)
         self._attachments[attachment.conn] = attachment
-        attachment.send(Open(hello))
+        attachment.send(Open(hello, payer))
         return attachment
 
     def when_acknowledged(self, shard: str, callback: Callable[[], None]) -> None:
@@ -149,6 +149,8 @@ class Uplinks:
                         attachment.is_open = False
                         del self._attachments[conn]
                     attachment.on_message(message)
+                    if type(message) is Closed:
+                        attachment.set_deferred(False)
         waiting = self._waiting[packet.source]
         while waiting and waiting[0][0] <= link.acknowledged:
             waiting.popleft()[1]()
@@ -165,6 +167,7 @@ class Uplinks:
         for attachment in lost:
             attachment.on_message(Refused.of(_RESET))
             attachment.on_message(Closed())
+            attachment.set_deferred(False)
         for _, callback in waiting:
             callback()
 

@@ -97,4 +97,6 @@ class Accounts(Service):
 
 
 def plan(_: Settings) -> Plan:
-    return Plan(SHARD, Path(__file__).with_name("migrations"), [SHARD], Accounts)
+    # A class logs in from one address, so logins have limits of their own in place of quotas.
+    migrations = Path(__file__).with_name("migrations")
+    return Plan(SHARD, migrations, [SHARD], Accounts, counts_storage=True, is_paced=False)

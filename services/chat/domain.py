@@ -20,6 +20,9 @@ from services.chat.storage.rooms import Rooms
 from services.chat.storage.rosters import Rosters
 from services.runtime.context import Context
 
+_ADDRESSES_BYTES = 128
+"""About what a stored stanza's sender and recipient take, with their entries in indexes."""
+
 
 class Domain:
     def __init__(self, context: Context) -> None:
@@ -37,7 +40,7 @@ class Domain:
         self.deliveries = Deliveries(
             context.db, self.archive, self.mailboxes, self.resources.by_conn
         )
-        self.documents = Documents(context.db)
+        self.documents = Documents(context.db, context.keep)
 
     def has_account(self, address: Jid) -> bool:
         if self.resources.of(address.bare):
@@ -55,6 +58,11 @@ class Domain:
     def check_account(self, address: Jid) -> None:
         if not self.has_account(address):
             raise Refusal("unknown-player", "There is no account {address}.", address=address.bare)
+
+    def charge(self, stanza: Stanza, copies: int = 1) -> None:
+        """Against its sender's storage quota, before it is stored."""
+        size = len(f"{stanza.id}{stanza.to}{stanza.attributes}{stanza.payload}".encode())
+        self.context.keep(copies * (size + sum(map(len, stanza.tags)) + _ADDRESSES_BYTES))
 
     def next_id(self) -> int:
         return self.archive.next_id(self.context.wall)

@@ -91,6 +91,5 @@ class Chat(Service):
 
 def plan(settings: Settings) -> Plan:
     build = partial(Chat, archive_days=settings.chat_archive_days)
-    return Plan(
-        SHARD, Path(__file__).with_name("migrations"), [SHARD], build, follows_accounts=True
-    )
+    migrations = Path(__file__).with_name("migrations")
+    return Plan(SHARD, migrations, [SHARD], build, follows_accounts=True, counts_storage=True)

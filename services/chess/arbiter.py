@@ -29,6 +29,7 @@ class Arbiter:
         signature = Signature(request.key or "", request.sig or "") if is_signed else None
         offer = game.draw_offer
         played = game.play(move, signature, now)
+        self._context.keep(sum(map(len, signature)) if signature else 0, may_refuse=False)
         self._games.add_move(game, played)
         self._tell(game, views.moved(game, played, now))
         self._context.publish(MovePlayed(request.game, player, len(game.moves), played.text))

@@ -33,6 +33,8 @@ from services.runtime.handlers import on_message
 MOST_GAMES = 500
 _ALPHABET = "23456789abcdefghjkmnpqrstuvwxyz"
 _SHORT_ID, _SECRET_ID = 6, 20
+_INVITATION_BYTES, _GAME_BYTES = 512, 256
+"""For the storage quota. An invitation includes the notice that chat keeps of it."""
 
 
 class Lobby:
@@ -66,6 +68,7 @@ class Lobby:
         if to:
             self._require_contact(player.name, to)
         invitations.require_room(self._invitations.sent_by(player.name), to)
+        self._context.keep(_INVITATION_BYTES)
         game = self._new_id(_SHORT_ID if to else _SECRET_ID)
         start = None if fen == chess.STARTING_FEN else fen
         invitation = Invitation(game, player.name, to, color, clock, start)
@@ -92,6 +95,7 @@ class Lobby:
                     name=name,
                     count=MOST_GAMES,
                 )
+        self._context.keep(_GAME_BYTES)
         if invitation.color == "random":
             self._context.random.shuffle(players)
         white, black = reversed(players) if invitation.color == "black" else players

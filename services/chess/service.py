@@ -87,6 +87,5 @@ class Chess(Service):
 
 def plan(settings: Settings) -> Plan:
     build = partial(Chess, keep_games=settings.chess_keep_games)
-    return Plan(
-        SHARD, Path(__file__).with_name("migrations"), [SHARD], build, follows_accounts=True
-    )
+    migrations = Path(__file__).with_name("migrations")
+    return Plan(SHARD, migrations, [SHARD], build, follows_accounts=True, counts_storage=True)

@@ -36,7 +36,7 @@ class _Wait(Task):
     deadline: float | None = None
     has_caught_up: bool = False
 
-    def run(self, database: Callable[[], Database]) -> None:
+    def run(self, *_: object, **__: object) -> None:
         pass
 
 

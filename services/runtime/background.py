@@ -8,6 +8,7 @@ loses only the work.
 import os
 import sys
 import threading
+import time
 from collections import deque
 from collections.abc import Callable, Hashable
 from contextlib import suppress
@@ -35,15 +36,19 @@ class Task:
     """Whether the function takes a database before its arguments."""
     is_done: bool = False
     is_cancelled: bool = False
+    cpu_seconds: float = 0.0
+    """What it took on a thread, and has not been charged yet."""
     _value: object = None
     _error: Exception | None = None
 
-    def run(self, database: Callable[[], Database]) -> None:
+    def run(self, database: Callable[[], Database], cpu_time: Callable[[], float] = float) -> None:
+        started = cpu_time()
         try:
             leading = (database(),) if self.reads else ()
             self._value = self.function(*leading, *self.arguments)
         except Exception as error:  # noqa: BLE001 - raised in the handler, by `result`
             self._error = error
+        self.cpu_seconds = cpu_time() - started
         self.is_done = True
 
     def result(self) -> Any:
@@ -132,8 +137,9 @@ class ThreadedBackground(Background):
             if queue:
                 self._queues[owner] = queue
         if task.is_cancelled:
+            task.is_done = True
             return
-        task.run(self._database)
+        task.run(self._database, time.thread_time)
         with self._lock:
             if not self.has_results:
                 self.has_results = True

@@ -8,6 +8,7 @@ from typing import TypeVar, TypeVarTuple
 from proto import records
 from proto.messages.base import Event, Message
 from proto.messages.delivery import Closed, Conn
+from proto.quotas import LONG_MESSAGE
 from proto.records import R, Record
 from proto.settings import Settings
 from services.runtime import leases
@@ -17,10 +18,14 @@ from services.runtime.database import Database
 from services.runtime.delivery_store import DeliveryStore
 from services.runtime.directory import Directory
 from services.runtime.handlers import Handlers
+from services.runtime.meter import DELIVERY_BYTES, Meter
+from services.runtime.storage_quota import StorageQuota
 from services.runtime.waiting import Waiting
 
 Arguments = TypeVarTuple("Arguments")
 Result = TypeVar("Result")
+
+_PACKED_CONN_BYTES = 9
 
 
 @dataclass(frozen=True)
@@ -32,6 +37,8 @@ class Resources:
     random: Random
     background: Background | None = None
     """Without one, slow work runs between steps on the worker's own thread."""
+    cpu_time: Callable[[], float] | None = None
+    """This thread's, in seconds. Without it nobody is paced, so that a run can be repeated."""
 
 
 class Context:
@@ -43,6 +50,8 @@ class Context:
         waiting: Waiting,
         follower: AccountFollower,
         resources: Resources,
+        meter: Meter,
+        storage: StorageQuota,
         now: float,
         wall: float,
     ) -> None:
@@ -59,6 +68,7 @@ class Context:
         self._delivery, self._waiting = delivery, waiting
 
         # For the runtime.
+        self.meter, self.storage = meter, storage
         self.events: list[Event] = []
         self.outputs = 0
         """Rises with each message or event."""
@@ -88,7 +98,10 @@ class Context:
         """Does nothing if the connection has closed."""
         if link := self._delivery.link_of.get(conn):
             self.outputs += 1
-            link.queue((conn,), message)
+            size = link.queue((conn,), message)
+            self.meter.output_bytes += size + DELIVERY_BYTES
+            if size >= LONG_MESSAGE:
+                self.meter.charge_readers((conn,), size)
 
     def tell_all(self, conns: Iterable[Conn], message: Message) -> None:
         """Costs one message for each gateway, however many hear it."""
@@ -98,12 +111,26 @@ class Context:
                 audiences.setdefault(link.peer, []).append(conn)
         for gateway, audience in audiences.items():
             self.outputs += 1
-            self._delivery.links[gateway].queue(audience, message)
+            packed = self._delivery.links[gateway].queue(audience, message)
+            size = packed - _PACKED_CONN_BYTES * len(audience)
+            self.meter.output_bytes += (size + DELIVERY_BYTES) * len(audience)
+            if size >= LONG_MESSAGE:
+                self.meter.charge_readers(audience, size)
 
     def close(self, conn: Conn) -> None:
         self.tell(conn, Closed())
         self._delivery.forget(conn)
         self._waiting.clear(conn)
+
+    # Storage.
+
+    def keep(self, size: int, *, may_refuse: bool = True) -> None:
+        """Charges this many bytes to the storage quota of whoever sent the message in hand.
+
+        Call it before the change: past the quota it raises the refusal `quota-exceeded`. Pass
+        `may_refuse=False` for what must go on regardless, such as a move in a game under way.
+        """
+        self.storage.claim(size, self.wall, may_refuse=may_refuse)
 
     # Other shards, and administrators.
 
@@ -114,7 +141,7 @@ class Context:
         """
         link = self._delivery.links.get(shard) or self._delivery.start_link(shard, boot=0)
         self.outputs += 1
-        link.queue(None, message)
+        self.meter.output_bytes += link.queue(None, message)
 
     def publish(self, event: Event) -> None:
         self.outputs += 1

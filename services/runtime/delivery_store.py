@@ -5,6 +5,7 @@ import logging
 from proto.messages.base import Message, Unreadable, repack, unpack_message
 from proto.messages.delivery import Conn
 from proto.messages.processes import GATEWAYS
+from proto.quotas import Payer
 from proto.transport.link import Batch, Link, Position
 from services.runtime.database import Database
 
@@ -31,6 +32,7 @@ class DeliveryStore:
         self.links: dict[str, Link] = {}
         self.link_of: dict[Conn, Link] = {}
         self.hellos: dict[Conn, Message] = {}
+        self.payers: dict[Conn, Payer] = {}
         self._saved: dict[str, tuple[int, int]] = {}
         self._trimmed: dict[str, int] = {}
         self.clock: float = db.rows("SELECT clock FROM shards WHERE name = ?", (shard,))[0][0]
@@ -44,9 +46,11 @@ class DeliveryStore:
             link = Link(shard, peer, boot, Position(*position), map(Batch._make, batches))
             link.owes_ack = 1  # shows the peer at once whether this store was rolled back
             self._adopt(link)
-        for conn, gateway, hello in db.rows(
-            "SELECT conn, gateway, hello FROM connections WHERE shard = ? ORDER BY conn", (shard,)
+        for conn, gateway, hello, payer in db.rows(
+            "SELECT conn, gateway, hello, payer FROM connections WHERE shard = ? ORDER BY conn",
+            (shard,),
         ):
+            self.payers[conn] = payer
             self.link_of[conn], self.hellos[conn] = self.links[gateway], unpack_message(hello)
 
     def _adopt(self, link: Link) -> Link:
@@ -85,17 +89,18 @@ class DeliveryStore:
     def connections_of(self, link: Link) -> list[Conn]:
         return [conn for conn, own in self.link_of.items() if own is link]
 
-    def admit(self, conn: Conn, link: Link, hello: Message) -> None:
-        self.link_of[conn] = link
+    def admit(self, conn: Conn, link: Link, hello: Message, payer: Payer) -> None:
+        self.link_of[conn], self.payers[conn] = link, payer
         self.remember(conn, hello)
 
     def remember(self, conn: Conn, hello: Message) -> None:
         if link := self.link_of.get(conn):
             self.hellos[conn] = hello
             self._db.execute(
-                "INSERT INTO connections (shard, conn, gateway, hello) VALUES (?, ?, ?, ?)"
+                "INSERT INTO connections (shard, conn, gateway, hello, payer)"
+                " VALUES (?, ?, ?, ?, ?)"
                 " ON CONFLICT (shard, conn) DO UPDATE SET hello = excluded.hello",
-                (self.shard, conn, link.peer, repack(hello)),
+                (self.shard, conn, link.peer, repack(hello), self.payers[conn]),
             )
 
     def unreadable(self) -> list[tuple[Conn, Unreadable]]:
@@ -117,7 +122,7 @@ class DeliveryStore:
 
     def forget(self, conn: Conn) -> None:
         if self.link_of.pop(conn, None):
-            del self.hellos[conn]
+            del self.hellos[conn], self.payers[conn]
             self._db.execute(
                 "DELETE FROM connections WHERE shard = ? AND conn = ?", (self.shard, conn)
             )

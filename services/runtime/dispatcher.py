@@ -10,6 +10,7 @@ from proto.messages.base import Message, Order, Query, Request, Unreadable
 from proto.messages.callers import Caller, Role
 from proto.messages.delivery import Close, Conn, Deferred, Open, Refused
 from proto.messages.processes import GATEWAYS
+from proto.quotas import payer_of
 from proto.transport.link import Link
 from services.runtime.background import NotReady
 from services.runtime.context import Context
@@ -24,7 +25,7 @@ FAULT = Refusal("internal-error", "The server could not do that. Nothing has cha
 SECOND_FAULT = Refusal("internal-error", "The server could not do that. Nothing has changed.")
 """Even the service's answer to a fault has failed, so the runtime answers without it."""
 MOST_WAITING_BYTES = 4 * 1024 * 1024
-"""Of one connection, behind a message that waits for slow work."""
+"""Of one connection. Its gateway stops reading from it long before that."""
 _UNREADABLE = Refusal("unknown-request", "This version of the service cannot read that request.")
 _TOO_MUCH = Refusal("busy", "Too many requests are waiting on this connection.")
 _REMOVED = Refusal("closed", "This part of the server has been closed.")
@@ -48,6 +49,7 @@ class Dispatcher:
     ) -> None:
         self.service, self._context = service, context
         self._delivery, self._waiting = delivery, waiting
+        self._meter, self._storage = context.meter, context.storage
         context.handlers.add(service)
 
     @property
@@ -71,13 +73,24 @@ class Dispatcher:
             elif stop:
                 self._put_off(waiting.add(None, link.peer, message), stop)
         elif type(message) is Open:
-            self._open(link, conn, message.hello, verdict)
+            self._meter.start(message.payer, conn)
+            self._open(link, conn, message, verdict)
+            self._meter.stop()
+        elif not verdict and (pause := self._pause(conn, message)):
+            waiting.add(conn, link.peer, message).retry_at = self._context.wall + pause
+            self._context.tell(conn, Deferred(True))
         elif stop := self._say(conn, message, verdict):
             waiting.start(waiting.add(conn, link.peer, message), stop.task, self._owner(conn))
             self._context.tell(conn, Deferred(True))
 
     def resume(self, entry: Entry, verdict: Stop | None) -> None:
         waiting, queue = self._waiting, entry.queue
+        if not isinstance(queue, str):
+            if entry.tasks:
+                self._meter.charge_task(self._delivery.payers[queue], queue, entry.tasks[-1])
+            elif not verdict and (pause := self._pause(queue, entry.message)):
+                entry.retry_at = self._context.wall + pause
+                return
         self._context.tasks = entry.tasks
         stop: Stop | None
         if not isinstance(queue, str):
@@ -110,6 +123,15 @@ class Dispatcher:
         self.disconnect(conn, verdict, _REMOVED)
 
     def answer(self, caller: Caller, request: Request[Any]) -> Message:
+        self._storage.payer = payer_of(caller)
+        try:
+            answer = self._answer(caller, request)
+            self._storage.end_handler(is_done=True)
+        finally:
+            self._storage.end_handler(is_done=False)
+        return answer
+
+    def _answer(self, caller: Caller, request: Request[Any]) -> Message:
         if handler := self._context.handlers.requests.get(type(request)):
             return handler(caller, request)
         if isinstance(request, Query):
@@ -119,8 +141,9 @@ class Dispatcher:
             return self.service.order(request)
         raise self._not_understood(request)
 
-    def _open(self, link: Link, conn: Conn, hello: Message, verdict: Stop | None) -> None:
-        self._delivery.admit(conn, link, hello)
+    def _open(self, link: Link, conn: Conn, opening: Open, verdict: Stop | None) -> None:
+        hello = opening.hello
+        self._delivery.admit(conn, link, hello, opening.payer)
         if type(hello) is Unreadable:
             self._context.tell(conn, Refused.of(self._not_understood(hello)))
         elif stop := verdict or self._attempt(self.service.opened, conn, hello):
@@ -131,18 +154,30 @@ class Dispatcher:
             return
         self._context.close(conn)
 
+    def _pause(self, conn: Conn, message: Message) -> float:
+        """The seconds for which a quota holds this message back."""
+        if not self._meter.cpu_time or type(message) is Close:
+            return 0.0
+        payer = self._delivery.payers.get(conn)
+        return self._meter.wait(payer, conn) if payer else 0.0
+
     def _say(self, conn: Conn, message: Message, verdict: Stop | None) -> NotReady | None:
-        if conn not in self._delivery.hellos:
+        if (payer := self._delivery.payers.get(conn)) is None:
             return None  # sent before the gateway learnt that the shard had closed the connection
+        stop = None
+        self._meter.start(payer, conn)
         if type(message) is Close:
             self.disconnect(conn, verdict)
         elif type(message) is Unreadable:
             self._refuse(conn, message, self._not_understood(message), verdict)
-        elif stop := verdict or self._attempt(self.service.received, conn, message):
-            if isinstance(stop, NotReady):
-                return stop
-            self._refuse(conn, message, stop)
-        return None
+        else:
+            self._storage.payer = payer
+            stop = verdict or self._attempt(self.service.received, conn, message)
+            self._storage.end_handler(is_done=stop is None)
+            if isinstance(stop, Refusal):
+                self._refuse(conn, message, stop)
+        self._meter.stop()
+        return stop if isinstance(stop, NotReady) else None
 
     def _post(self, source: str, message: Message, verdict: Stop | None) -> Stop | None:
         if type(message) is Unreadable:
@@ -205,4 +240,4 @@ class Dispatcher:
         return _UNREADABLE
 
     def _owner(self, conn: Conn) -> Hashable:
-        return owner_of(self.service.caller_of(conn)) or conn
+        return self._delivery.payers[conn] or owner_of(self.service.caller_of(conn)) or conn

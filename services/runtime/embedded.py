@@ -49,9 +49,11 @@ class Embedded:
         other.restart()  # which sends again what is in the outbox
         self.restart()
 
-    def open(self, shard: str, hello: Message, on_message: Callable[[Message], None]) -> Conn:
+    def open(
+        self, shard: str, hello: Message, on_message: Callable[[Message], None], payer: str = ""
+    ) -> Conn:
         """The last message that `on_message` gets is `Closed`."""
-        attachment = self._uplinks.attach(shard, hello, on_message)
+        attachment = self._uplinks.attach(shard, hello, on_message, payer)
         self._attachments[attachment.conn] = attachment
         return attachment.conn
 

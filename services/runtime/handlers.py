@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 from proto.errors import Refusal
 from proto.messages.base import Message, Request
 from proto.messages.callers import Caller, Role
+from proto.quotas import payer_of
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -91,4 +92,4 @@ def require(caller: Caller, who: Role) -> None:
 
 def owner_of(caller: Caller) -> Hashable:
     """Whom the work for a request is counted against."""
-    return caller.account or caller.address or caller.name
+    return payer_of(caller) or caller.name

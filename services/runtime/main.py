@@ -55,7 +55,8 @@ def _work(own: Process, plan: Plan) -> None:
     background = ThreadedBackground(lambda: stores.connect(own.settings, plan.name))
     if stores.lacks_file(own.settings, plan.name):
         store_ids.check(own.settings, plan.name)
-    shared = replace(resources(own.settings, plan.name), background=background)
+    cpu_time = time.thread_time if own.settings.rate_limit else None
+    shared = replace(resources(own.settings, plan.name), background=background, cpu_time=cpu_time)
     store_id = store_ids.enrol(own.settings, plan.name, shared.db, plan.migrations)
     worker = Worker(plan, own.holder, shared, bus)
     worker.turn(_greet_broker(own, bus), time.monotonic(), time.time())

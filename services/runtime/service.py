@@ -112,3 +112,7 @@ class Plan:
     """Whether the service uses `context.accounts` or `account_changed`."""
     prepare: Callable[[Database], None] | None = None
     """Runs in a transaction of its own at each start of a worker, before it takes any shard."""
+    counts_storage: bool = False
+    """Whether the service calls `context.keep` itself. If not, each row it inserts is charged."""
+    is_paced: bool = True
+    """Whether those who cause too much work are slowed."""

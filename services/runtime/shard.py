@@ -3,7 +3,7 @@
 import logging
 import math
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import Any, cast
 
 from proto.errors import Refusal
 from proto.messages import accounts
@@ -15,12 +15,15 @@ from proto.transport.bus import Network
 from proto.transport.link import RESEND_AFTER, Link
 from services.runtime.account_follower import AccountFollower
 from services.runtime.background import Background, NotReady, Task
+from services.runtime.charging_database import ChargingDatabase
 from services.runtime.clock import Clock, Moment
 from services.runtime.context import Context, Resources
-from services.runtime.database import StoreFailure
+from services.runtime.database import Database, StoreFailure
 from services.runtime.delivery_store import RESTORED_BOOT, DeliveryStore, LeaseLost
 from services.runtime.dispatcher import FAULT, SECOND_FAULT, Dispatcher, Stop, Undo
+from services.runtime.meter import Meter
 from services.runtime.service import Plan
+from services.runtime.storage_quota import StorageQuota
 from services.runtime.waiting import Entry, Waiting
 from services.runtime.watchdog import Watchdog
 
@@ -54,6 +57,7 @@ class Shard:
         background: Background,
         network: Network,
         watchdog: Watchdog,
+        meter: Meter,
         moment: Moment,
     ) -> None:
         self.name, self.epoch = name, epoch
@@ -62,7 +66,8 @@ class Shard:
         self.is_closing = False
         """The shard is being removed, so it keeps no connection."""
         self._plan, self._resources, self._network = plan, resources, network
-        self._watchdog, self._moment = watchdog, moment
+        self._watchdog, self._meter, self._moment = watchdog, meter, moment
+        self._storage = StorageQuota(resources.db, resources.settings.storage_quota)
         self._delivery = DeliveryStore(resources.db, name, epoch)
         self._waiting = Waiting(resources.db, name, background)
         self._background = background
@@ -123,6 +128,7 @@ class Shard:
             self._network.publish(event)
         self._context.events.clear()
         self._waiting.committed()
+        self._storage.committed()
         if self._follower.end_waits(self._moment.monotonic):
             self._background.has_results, self._waiting.earliest = True, -math.inf
 
@@ -268,14 +274,18 @@ class Shard:
         # A stale owner's writes can clash with the new owner's before it reaches its commit.
         self._delivery.stage(self._clock.game_time, save_clock=True)
         self._resources.db.commit()
+        self._storage.rolled_back()
         self._start_service()
+        self._meter.stop()
 
     def _start_service(self) -> None:
         now, wall = self._clock.game_time, self._moment.wall
         self._waiting.load()
-        self._context = Context(
-            self._delivery, self._waiting, self._follower, self._resources, now, wall
-        )
+        own = self._delivery, self._waiting, self._follower
+        self._context = Context(*own, self._resources, self._meter, self._storage, now, wall)
+        if not self._plan.counts_storage:
+            charging = ChargingDatabase(self._resources.db, self._context.keep)
+            self._context.db = cast(Database, charging)
         for conn, hello in self._delivery.unreadable():
             log.warning("%s closed a stored connection: %s.", self.name, hello.reason)
             self._context.close(conn)
@@ -287,6 +297,7 @@ class Shard:
 
     def _stage(self) -> None:
         self._service.flush()
+        self._storage.stage(self._moment.wall)
         self._watchdog.job = None
         if self._moment.monotonic >= self._next_trim:
             self._next_trim = self._moment.monotonic + _TRIM_EVERY

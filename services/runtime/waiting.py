@@ -3,6 +3,7 @@
 Each is in a queue, and only the first of a queue can be ready:
 
 - a connection's or another shard's messages, behind one that waits for slow work;
+- a connection's messages, while its payer is being slowed;
 - an alarm, alone in its queue until its time;
 - a post that failed, alone in its queue until it is tried again.
 """
@@ -98,10 +99,13 @@ class Waiting:
         return entry.queue in self.queues and self.queues[entry.queue][0] is entry
 
     def remove_first(self, queue: Queue) -> None:
-        entry = self.queues[queue].popleft()
+        entries = self.queues.pop(queue)
+        entry = entries.popleft()
         self.sizes[queue] -= entry.size
-        if not self.queues[queue]:
-            del self.queues[queue], self.sizes[queue]
+        if entries:
+            self.queues[queue] = entries  # behind the other queues, so that they take turns
+        else:
+            del self.sizes[queue]
         self._removed.append(entry)
         self._db.execute(
             "DELETE FROM waiting WHERE shard = ? AND number = ?", (self._shard, entry.number)

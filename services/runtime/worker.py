@@ -16,6 +16,7 @@ from services.runtime.context import Resources
 from services.runtime.database import StoreFailure
 from services.runtime.delivery_store import LeaseLost
 from services.runtime.leases import Leases
+from services.runtime.meter import Meter
 from services.runtime.migrate import migrate
 from services.runtime.requests import Requests
 from services.runtime.service import Plan
@@ -45,7 +46,8 @@ class Worker:
         self.background = resources.background or Background(resources.db)
         self._plan, self._resources, self._network = plan, resources, network
         self._leases = Leases(resources.db, holder, plan.shards)
-        self._requests = Requests(resources.db, self.background, network)
+        self._meter = Meter(resources.cpu_time if plan.is_paced else None)
+        self._requests = Requests(resources.db, self.background, network, self._meter)
         self._failures: dict[str, _Failure] = {}
         self._broker_heard = _NEVER
         self._handled_by_lost_shards = 0
@@ -68,10 +70,17 @@ class Worker:
 
     def idle_time(self, longest: float) -> float:
         """How long the next turn may wait if no message comes."""
-        return min([longest, *(shard.idle_time() for shard in self.shards.values())])
+        return min(
+            [
+                longest,
+                self._requests.idle_time,
+                *(shard.idle_time() for shard in self.shards.values()),
+            ]
+        )
 
     def turn(self, messages: Iterable[Message], now: float, wall: float) -> None:
         moment = Moment(now, wall, now - self._broker_heard < _BROKER_GONE_AFTER)
+        self._meter.begin_turn(now)
         self._follow_leases(moment)
         for message in messages:
             match message:
@@ -101,6 +110,7 @@ class Worker:
         except StoreFailure:
             raise
         except Exception:  # noqa: BLE001 - logged if it happens again, when the cause is known
+            self._meter.repeat_turn()
             for shard in shards:
                 with self._isolating(shard.name, moment):
                     shard.retry()
@@ -139,7 +149,7 @@ class Worker:
                     self._load(name, leases.held[name], moment)
 
     def _load(self, name: str, epoch: int, moment: Moment) -> None:
-        shared = self._resources, self.background, self._network, self.watchdog
+        shared = self._resources, self.background, self._network, self.watchdog, self._meter
         self.shards[name] = Shard(name, epoch, self._plan, *shared, moment)
         self.shards = dict(sorted(self.shards.items()))  # the lock order of `leases.revoke_all`
         self._network.publish(ShardTaken(name, epoch))
@@ -153,6 +163,7 @@ class Worker:
             raise
         except Exception as error:  # noqa: BLE001
             self.watchdog.job = None
+            self._meter.stop()
             self._resources.db.rollback()
             self._drop(name)
             if isinstance(error, LeaseLost):

@@ -1,13 +1,15 @@
 """On a clock that jumps ahead whenever everyone is asleep."""
 
 import asyncio
+from functools import partial
 from types import SimpleNamespace
 
 import pytest
 
-from gateway import bucket, limits
+from gateway import limits
 from gateway.login_throttle import RESERVE
 from proto.errors import Refusal
+from proto.quotas import Bucket
 
 AT_ONCE = limits.FAILED_LOGINS_AT_ONCE
 
@@ -15,7 +17,7 @@ AT_ONCE = limits.FAILED_LOGINS_AT_ONCE
 @pytest.fixture
 def run(monkeypatch):
     clock = SimpleNamespace(now=0.0)
-    monkeypatch.setattr(bucket, "time", SimpleNamespace(monotonic=lambda: clock.now))
+    monkeypatch.setattr(limits, "Bucket", partial(Bucket, clock=lambda: clock.now))
 
     def skip(seconds):
         clock.now += seconds

@@ -22,7 +22,13 @@ from proto.messages.public import view
 from proto.text.wording import language_of
 
 _PATIENCE = 5.0
-_STATUSES = {"login-required": 401, "forbidden": 403, "internal-error": 500, "unavailable": 503}
+_STATUSES = {
+    "login-required": 401,
+    "forbidden": 403,
+    "too-many-requests": 429,
+    "internal-error": 500,
+    "unavailable": 503,
+}
 
 
 def routes(gateway: Gateway) -> list[web.RouteDef]:

@@ -21,6 +21,7 @@ _STREAM_CONDITIONS = {
 _STANZA_CONDITIONS = {
     "internal-error": "internal-server-error",
     "mailbox-full": "service-unavailable",
+    "quota-exceeded": "resource-constraint",
     "unavailable": "resource-constraint",
     "unknown-player": "service-unavailable",
 }

@@ -15,6 +15,7 @@ def _subscribe(domain: Domain, user: str, contact: Jid, request: Stanza) -> None
     elif domain.rosters.state(user, contact.bare) == "granted":
         _tell(domain, contact.bare, user, Stanza("presence", "subscribed", request.id))
     else:
+        domain.charge(request)
         domain.rosters.add(user, contact.bare)
         domain.rosters.subscribe(user, contact.bare, request)
         roster_pushes.changed(domain, user, contact.bare)

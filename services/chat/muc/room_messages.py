@@ -50,8 +50,10 @@ def _say(domain: Domain, room: Room, sender: Resource, message: Stanza) -> None:
         change = markup.broadcast(message, f"{room.address}/{speaker.nick}")
         domain.context.tell_all(room.occupants, change)
         return
+    if is_kept := is_archived(message):
+        domain.charge(message)
     envelope = MessageEnvelope(domain.next_id(), room.address, speaker.nick, room.address, message)
-    if is_archived(message):
+    if is_kept:
         domain.archive.add(envelope._replace(stanza=_with_author(message, sender)))
     said = markup.broadcast(
         message, envelope.full_sender, domain.stanza_ids.element(envelope, room.address)
@@ -101,6 +103,7 @@ def _invite(domain: Domain, room: Room, sender: Resource, message: Stanza) -> No
             "policy-violation", "A message invites {most} at most.", most=limits.INVITED_AT_ONCE
         )
     invitees = {_invitee(domain, order): order for order in orders}
+    domain.charge(message, len(invitees))
     for invitee, order in invitees.items():
         told = element(
             "x", element(way, muc_user.reason(order), from_=sender.jid), xmlns=ns.MUC_USER

@@ -1,13 +1,15 @@
 """XML that an account keeps on the server: its vCard, and its clients' bookmarks and settings."""
 
+from collections.abc import Callable
+
 from proto.errors import Refusal
 from services.chat.rules import limits
 from services.runtime.database import Database
 
 
 class Documents:
-    def __init__(self, db: Database) -> None:
-        self._db = db
+    def __init__(self, db: Database, charge: Callable[[int], None]) -> None:
+        self._db, self._charge = db, charge
 
     def get(self, owner: str, name: str) -> str | None:
         sql = "SELECT content FROM documents WHERE owner = ? AND name = ?"
@@ -22,6 +24,8 @@ class Documents:
             raise Refusal(
                 "policy-violation", "An account keeps {most} documents.", most=limits.DOCUMENTS
             )
+        if (growth := len(content.encode()) - len((self.get(owner, name) or "").encode())) > 0:
+            self._charge(growth)
         self._db.execute(
             "INSERT INTO documents VALUES (?, ?, ?)"
             " ON CONFLICT (owner, name) DO UPDATE SET content = excluded.content",

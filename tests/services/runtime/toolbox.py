@@ -96,13 +96,14 @@ class Careful(Toolbox):
 
 
 class Bench(Embedded):
-    def __init__(self, folder, build=Toolbox, background=None):
+    def __init__(self, folder, build=Toolbox, background=None, cpu_time=None, **variables):
         self.db, self.events = databases.connect(folder, "log"), []
-        resources = Resources(settings.load({}), self.db, Random(0), background)
+        chosen = settings.load({f"TAWERNA_{key.upper()}": str(v) for key, v in variables.items()})
+        resources = Resources(chosen, self.db, Random(0), background, cpu_time)
         super().__init__(replace(PLAN, shards=[A, B], build=build), resources, self.events.append)
 
-    def player(self, shard=A):
-        return Player(self, shard)
+    def player(self, shard=A, payer=""):
+        return Player(self, shard, payer)
 
     def written(self, shard=A):
         return list(self.ask(shard, RunQuery(WRITTEN)).value)
@@ -112,9 +113,9 @@ class Bench(Embedded):
 
 
 class Player:
-    def __init__(self, bench, shard):
+    def __init__(self, bench, shard, payer=""):
         self._bench, self._shard, self.heard = bench, shard, []
-        self.conn = bench.open(shard, Hello("ala"), self.heard.append)
+        self.conn = bench.open(shard, Hello("ala"), self.heard.append, payer)
         bench.settle()
 
     def sends(self, *messages):
