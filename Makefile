@@ -5,8 +5,9 @@ PYTEST = .venv/bin/pytest --dist loadfile
 
 .PHONY: run test test-long test-postgres lint bench soak fuzz pin
 
+# `honcho start`, but with .env read first: honcho itself crashes on some files.
 run: .venv/run-ready
-	exec honcho start
+	exec tawerna serve
 
 test: .venv/dev-ready
 	$(PYTEST) --numprocesses 4 -m "not long"

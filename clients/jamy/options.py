@@ -6,7 +6,9 @@ from typing import Any
 
 import click
 
+from clients import environment
 from clients.jamy.screens import Interface
+from proto.errors import ConfigError
 from proto.settings import DEFAULT_PORTS
 
 Decorator = Callable[[Callable[..., None]], Callable[..., None]]
@@ -16,6 +18,15 @@ _INTERFACES = {
     Interface.SIMPLE: "Open a plain window.",
     Interface.STYLISH: "Open a themed window with colour and buttons.",
 }
+
+
+class _Program(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        try:
+            environment.load()  # first, since options take their defaults from settings
+        except ConfigError as error:
+            raise click.ClickException(str(error)) from None
+        return super().parse_args(ctx, args)
 
 
 def option(name: str, *more: str, **attributes: Any) -> Decorator:
@@ -36,7 +47,8 @@ def command(usual: Interface) -> Callable[[Callable[..., None]], click.Command]:
                 help=f"{meaning} This is the default." if is_usual else meaning,
                 **({"default": True} if is_usual else {}),
             )(function)
-        return click.command(context_settings={"help_option_names": ["--help", "-help"]})(function)
+        help_names = {"help_option_names": ["--help", "-help"]}
+        return click.command(cls=_Program, context_settings=help_names)(function)
 
     return decorate
 

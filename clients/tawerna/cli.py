@@ -3,6 +3,7 @@
 import click
 from click.shell_completion import get_completion_class
 
+from clients import environment
 from clients.tawerna import launch
 from clients.tawerna.admin import admin
 from clients.tawerna.commands import Group
@@ -17,8 +18,14 @@ _JOIN_SECONDS = 5
     cls=Group, lazy={"keys": "clients.tawerna.keys:keys", "world": "clients.tawerna.world:world"}
 )
 @click.version_option(package_name="tawerna")
-def main() -> None:
-    """Runs and administers a Tawerna server. Settings are TAWERNA_ environment variables."""
+@click.pass_context
+def main(context: click.Context) -> None:
+    """Runs and administers a Tawerna server.
+
+    Settings are TAWERNA_ variables, from the environment and from ./.env.
+    """
+    if context.invoked_subcommand not in ("serve", "completion"):  # `serve` has its own way
+        environment.load(with_foreign=True)
 
 
 @main.command()

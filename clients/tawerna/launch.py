@@ -1,5 +1,6 @@
 """Starts server processes: all of the Procfile, one more worker, or a private few."""
 
+import logging
 import os
 import socket
 import subprocess
@@ -17,6 +18,10 @@ from gateway import doors
 from gateway.banner import READY
 from proto import settings
 from proto.errors import ConfigError
+from proto.process import logs
+from proto.settings import env_file, unknown
+
+log = logging.getLogger(__name__)
 
 _START_SECONDS = 60
 _NO_START = "The server did not start."
@@ -35,15 +40,23 @@ def commands() -> dict[str, str]:
 def _environment(variables: Mapping[str, str]) -> dict[str, str]:
     """Makes the Procfile's `python` this very interpreter."""
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ.get('PATH', os.defpath)}"
-    return {**os.environ, "PATH": path, **variables}
+    return {**os.environ, "PATH": path, env_file.ALREADY_READ: "1", **variables}
 
 
 def _honcho(*arguments: str) -> list[str]:
-    return [sys.executable, "-P", "-m", "honcho", "-f", str(procfile()), "start", *arguments]
+    """With no `.env` of its own, which it would misread."""
+    files = "-f", str(procfile()), "-e", os.devnull
+    return [sys.executable, "-P", "-m", "honcho", *files, "start", *arguments]
 
 
 def become_server(mud_workers: int) -> NoReturn:
-    bare = ["--no-prefix", "--no-colour"] if settings.load().logs_json else []
+    found = env_file.read()
+    os.environ.update(found.variables)  # over the shell's, as under a bare `honcho start`
+    configured = settings.load()
+    logs.start(configured, "serve")
+    for warning in found.warnings + unknown.warnings(os.environ):
+        log.warning("%s", warning)
+    bare = ["--no-prefix", "--no-colour"] if configured.logs_json else []
     os.execve(sys.executable, _honcho("-c", f"mud={mud_workers}", *bare), _environment({}))
 
 

@@ -10,6 +10,7 @@ from contextlib import contextmanager
 
 import click
 
+from clients import environment
 from clients.marynarz.options import LOOPBACK
 from clients.tawerna.commands import Group
 
@@ -40,6 +41,7 @@ def _private_server() -> Iterator[int]:
 @click.pass_context
 def main(context: click.Context) -> None:
     """Marynarz, a counting-out game for three: play it, write bots for it, and grade them."""
+    environment.load()
     context.obj = _private_server
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Click takes ASCII for a locale that nobody set, and writes UTF-8. Tables must agree.

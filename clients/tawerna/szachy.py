@@ -11,6 +11,7 @@ from pathlib import Path
 
 import click
 
+from clients import environment
 from clients.szachy import browser
 from clients.szachy.address import Address
 from clients.szachy.console import play
@@ -120,6 +121,7 @@ def main() -> None:
     try:
         if sys.argv[1:2] == ["verify"]:
             verify(sys.argv[2:], prog_name="szachy verify")
+        environment.load()
         szachy()
     except (ClientError, ConfigError, OSError) as error:
         sys.exit(f"Error: {printable(str(error))}")

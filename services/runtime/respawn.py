@@ -18,6 +18,7 @@ from pathlib import Path
 from proto import settings
 from proto.errors import EXIT_CONFIG, ConfigError
 from proto.process import folder, logs
+from services.runtime import honcho_env
 from services.runtime.owner import Owner
 from services.runtime.version_check import refuse_newer
 
@@ -140,12 +141,16 @@ def main(module: str) -> int:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     signal.signal(signal.SIGINT, lambda *_: sys.exit(0))
     try:
+        warnings = honcho_env.correct()
         parent = Parent(module, Owner(), *_claim(kind, given))
     except ConfigError as error:
         if given and kind != "broker":
             time.sleep(STOP_DEADLINE)  # the broker says it for all, and honcho then stops this one
         log.error("%s", error)
         return EXIT_CONFIG
+    if kind == "broker":
+        for warning in warnings:
+            log.warning("%s", warning)
     signal.signal(signal.SIGTERM, parent.stop)
     signal.signal(signal.SIGINT, parent.stop)
     return parent.run()
