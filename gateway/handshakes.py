@@ -15,14 +15,14 @@ _PAUSE_WITHOUT_DESCRIPTORS = 0.1
 @asynccontextmanager
 async def limited_handshake(gateway: Gateway, address: Address) -> AsyncIterator[None]:
     """Raises an `OSError` if the address has too many unfinished, or when the time is up."""
-    if gateway.settings.rate_limit and address.handshakes >= HANDSHAKES_PER_ADDRESS:
+    if gateway.settings.rate_limit and address.usage.handshakes >= HANDSHAKES_PER_ADDRESS:
         raise ConnectionRefusedError
-    address.handshakes += 1
+    address.usage.handshakes += 1
     try:
         async with asyncio.timeout(HANDSHAKE_SECONDS):
             yield
     finally:
-        address.handshakes -= 1
+        address.usage.handshakes -= 1
 
 
 class Handshakes:

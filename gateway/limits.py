@@ -1,9 +1,10 @@
 """Limits on a connection and on an address. docs/limits.md lists them for administrators."""
 
 import asyncio
-import ipaddress
+from typing import NamedTuple
 
 from gateway.login_throttle import LoginThrottle
+from proto import networks
 from proto.quotas import Bucket
 
 MOST_UNREAD_BYTES = 1024 * 1024
@@ -23,11 +24,10 @@ INPUT_BYTES_PER_MESSAGE = 512
 """What a message costs besides its length."""
 
 
-class Address:
+class Usage:
     """What one address has used."""
 
-    def __init__(self, network: str = "") -> None:
-        self.network = network
+    def __init__(self) -> None:
         self.connections = self.handshakes = 0
         self.registrations = Bucket(REGISTRATIONS_PER_HOUR / 3600, REGISTRATIONS_PER_HOUR)
         self.logins = LoginThrottle(Bucket(FAILED_LOGINS_PER_SECOND, FAILED_LOGINS_AT_ONCE))
@@ -39,24 +39,27 @@ class Address:
         return is_idle and self.registrations.is_full and self.logins.is_idle
 
 
+class Address(NamedTuple):
+    """Where a connection comes from."""
+
+    host: str
+    network: str
+    """All that counts as one address: the host, or its IPv6 /64."""
+    usage: Usage
+
+
 class Addresses:
     def __init__(self) -> None:
-        self._known: dict[str, Address] = {}
+        self._known: dict[str, Usage] = {}
         self._sweep_at = 1024
 
     def of(self, host: str) -> Address:
-        network = _network(host)
+        network = host
+        if ":" in host and (parsed := networks.parse_host(host)):
+            host, network = str(parsed), networks.written(networks.customer_of(parsed))
         if network not in self._known:
             if len(self._known) >= self._sweep_at:
                 self._known = {k: v for k, v in self._known.items() if not v.is_forgettable}
                 self._sweep_at = max(1024, 2 * len(self._known))
-            self._known[network] = Address(network)
-        return self._known[network]
-
-
-def _network(host: str) -> str:
-    """One IPv6 customer has a whole /64."""
-    if ":" not in host:
-        return host
-    address = ipaddress.IPv6Address(host.partition("%")[0])
-    return str(address.ipv4_mapped or ipaddress.IPv6Network((address, 64), strict=False))
+            self._known[network] = Usage()
+        return Address(host, network, self._known[network])

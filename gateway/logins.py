@@ -1,10 +1,13 @@
 """Logging in, for every protocol: the accounts service behind the per-address limits.
 
 Each method raises the `Refusal` that `proto.messages.accounts` lists, or `too-many-registrations`.
+Each login is published as an event, and so is each failure.
 """
 
 import asyncio
-from contextlib import nullcontext
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 
 from gateway.bus_client import BusClient
 from gateway.limits import Address
@@ -13,7 +16,12 @@ from proto.messages import accounts
 from proto.messages.accounts import Admitted, ScramAccepted, ScramChallenge
 from proto.messages.base import Answer, Request
 from proto.messages.callers import Caller, Role
+from proto.messages.login_events import GuestEntered, LoggedIn, LoginFailed
+from proto.text import names
 
+log = logging.getLogger(__name__)
+
+_FAILURES = "bad-login", "banned"
 _UNNAMED_GUEST = "gość"
 _GUEST_RETRIES, _GUEST_RETRY_PAUSE = 40, 0.25
 
@@ -26,26 +34,32 @@ class Logins:
         return (await self._bus.ask(accounts.SHARD, accounts.CheckName(name))).state
 
     async def register(self, address: Address, name: str, password: str) -> Admitted:
-        async with address.registering:
-            if self._is_limited and address.registrations.tokens < 1:
+        async with address.usage.registering:
+            if self._is_limited and address.usage.registrations.tokens < 1:
                 raise Refusal(
                     "too-many-registrations", "Too many new accounts from this address. Try later."
                 )
             await self._ask(address, accounts.Register(name, password))
-            address.registrations.take()
+            address.usage.registrations.take()
         return await self.with_password(address, name, password)
 
     async def with_password(self, address: Address, name: str, password: str) -> Admitted:
-        return await self._attempt(address, name, accounts.Login(name, password))
+        admitted = await self._attempt(address, name, accounts.Login(name, password))
+        return self._report(address.host, admitted)
 
     async def as_guest(self, address: Address, name: str) -> Admitted:
-        return await self._ask(address, accounts.NewGuest(name or _UNNAMED_GUEST))
+        admitted = await self._ask(address, accounts.NewGuest(name or _UNNAMED_GUEST))
+        return self._report(address.host, admitted)
 
-    async def with_token(self, token: str, *, guests: bool = False) -> Admitted:
+    async def with_token(
+        self, token: str, *, guests: bool = False, address: Address | None = None
+    ) -> Admitted:
         """A guest's token gets `bad-login`, unless the door admits `guests`."""
-        if guests and accounts.GUEST_MARK in token:
-            return await self._resume_guest(token)
-        return await self._bus.ask(accounts.SHARD, accounts.Resume(token))
+        host = address.host if address else ""
+        with self._reporting_failure(host, "token"):
+            if guests and accounts.GUEST_MARK in token:
+                return self._report(host, await self._resume_guest(token))
+            return self._report(host, await self._bus.ask(accounts.SHARD, accounts.Resume(token)))
 
     async def caller(self, address: Address, token: str, seconds: float) -> Caller:
         """Whose token it is, an account's or a guest's. This is no login, and leaves no trace."""
@@ -59,7 +73,9 @@ class Logins:
     ) -> ScramAccepted:
         finish = accounts.ScramFinish(client_first, challenge.nonce, client_final)
         name = client_first.partition(",n=")[2].partition(",")[0]
-        return await self._attempt(address, name, finish)
+        accepted = await self._attempt(address, name, finish)
+        self._report(address.host, accepted.admitted)
+        return accepted
 
     async def _resume_guest(self, token: str) -> Admitted:
         """Just after an upgrade, waits for the accounts service to get the older tokens' key."""
@@ -82,5 +98,25 @@ class Logins:
 
     async def _attempt(self, address: Address, name: str, login: Request[Answer]) -> Answer:
         """The limit is the address's and never the account's, so nobody can lock its owner out."""
-        async with address.logins.attempt(name) if self._is_limited else nullcontext():
-            return await self._ask(address, login)
+        async with address.usage.logins.attempt(name) if self._is_limited else nullcontext():
+            with self._reporting_failure(address.host, "password", name):
+                return await self._ask(address, login)
+
+    def _report(self, host: str, admitted: Admitted) -> Admitted:
+        event = GuestEntered if admitted.is_guest else LoggedIn
+        self._bus.socket.publish(event(admitted.name, host))
+        return admitted
+
+    @contextmanager
+    def _reporting_failure(self, host: str, by: str, typed: str = "") -> Iterator[None]:
+        try:
+            yield
+        except Refusal as refusal:
+            if refusal.code in _FAILURES:
+                name = names.tidy(typed) if names.is_valid(typed) else ""
+                self._bus.socket.publish(LoginFailed(name, host, by, refusal.code))
+                # Tokens run out in ordinary use and cannot be guessed. Nothing limits their
+                # attempts either, so logging them would let anyone flood the log.
+                if by == "password":  # deploy/fail2ban/filter.conf reads this line
+                    log.warning('Failed login from %s: %s, as "%s"', host, refusal.code, name)
+            raise

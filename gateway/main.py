@@ -49,7 +49,8 @@ async def serve(process: Process) -> None:
                 print(text, flush=True)
 
     async with asyncio.TaskGroup() as group:
-        tasks = list(map(group.create_task, (bus.run(), gateway.revocations.run(), announce())))
+        polls = gateway.revocations.run(), gateway.banned_addresses.run()
+        tasks = list(map(group.create_task, (bus.run(), *polls, announce())))
         while not process.stopping:
             await asyncio.sleep(0.1)
         await _say_goodbye(gateway)

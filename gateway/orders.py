@@ -2,6 +2,7 @@
 
 from typing import Protocol
 
+from gateway.limits import Address
 from proto.errors import Refusal
 from proto.messages.processes import Announce, Kick, Reached
 from proto.text import names
@@ -15,6 +16,7 @@ class Client(Protocol):
 
     name: str | None
     """An account, a guest or a Marynarz login."""
+    address: Address
 
     def announce(self, text: str) -> None: ...
 

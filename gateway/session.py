@@ -11,7 +11,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Coroutine
 from typing import Generic, TypeVar
 
-from gateway import limits
+from gateway import banned_addresses, limits
 from gateway.connection import Connection
 from gateway.state import Gateway
 from proto.errors import Refusal
@@ -70,8 +70,8 @@ class Session(Connection, ABC, Generic[Item]):
     def farewell(self, why: Refusal) -> None:
         """Writes, in this protocol's form, why the server is about to close.
 
-        The codes: `login-timeout`, `too-many-connections`, `busy`, `kicked`, `shutdown`,
-        `internal-error`, and that of any `Refusal` which the door itself let through.
+        The codes: `login-timeout`, `address-banned`, `too-many-connections`, `busy`, `kicked`,
+        `shutdown`, `internal-error`, and that of any `Refusal` which the door itself let through.
         """
 
     def announce(self, text: str) -> None:
@@ -164,7 +164,7 @@ class Session(Connection, ABC, Generic[Item]):
         if self._task:
             self._task.cancel()
         self.shut()
-        self.address.connections -= 1
+        self.address.usage.connections -= 1
         self.gateway.clients.discard(self)
         self.gateway.revocations.forget(self)
         self.left()
@@ -203,9 +203,12 @@ class Session(Connection, ABC, Generic[Item]):
         super().connection_made(transport)
         settings = self.gateway.settings
         self.address = self.gateway.addresses.of((transport.get_extra_info("peername") or ("",))[0])
-        self.address.connections += 1
+        self.address.usage.connections += 1
         self.gateway.clients.add(self)
-        if settings.rate_limit and self.address.connections > limits.CONNECTIONS_PER_ADDRESS:
+        if self.address.host in self.gateway.banned_addresses:
+            self.dismiss(banned_addresses.REFUSAL)
+            return
+        if settings.rate_limit and self.address.usage.connections > limits.CONNECTIONS_PER_ADDRESS:
             self.dismiss(Refusal("too-many-connections", "Too many connections from this address."))
             return
         if self.gateway.bus.socket.is_refused:

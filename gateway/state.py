@@ -3,6 +3,7 @@
 import socket
 from functools import cached_property
 
+from gateway.banned_addresses import BannedAddresses
 from gateway.batcher import Batcher
 from gateway.bus_client import BusClient
 from gateway.limits import INPUT_BYTES_PER_SECOND, RATE_BURST_SECONDS, Addresses
@@ -18,6 +19,7 @@ class Gateway:
         self.settings = settings
         self.bus = bus
         self.addresses = Addresses()
+        self.banned_addresses = BannedAddresses(bus)
         self.inputs = budgets(INPUT_BYTES_PER_SECOND, INPUT_BYTES_PER_SECOND * RATE_BURST_SECONDS)
         self.logins = Logins(bus, is_limited=bool(settings.rate_limit))
         self.confirmations = Batcher()

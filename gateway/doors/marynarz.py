@@ -64,7 +64,8 @@ class MarynarzSession(Session[bytes | Overlong]):
             self._game.send(Answer(number) if number else BadLine())
         elif login := wire.read_login(item):
             self.logged_in(login)
-            self._game = self.attach(SHARD, Join(login, self._is_practice), self._show)
+            hello = Join(login, self._is_practice, address=self.address.host)
+            self._game = self.attach(SHARD, hello, self._show)
         else:
             self.write(wire.ERROR)
             self._errors += 1
@@ -80,7 +81,7 @@ class MarynarzSession(Session[bytes | Overlong]):
         if why.code != "kicked":
             self._game = None  # so that `finish` does not blame the player
         # Only where the client waits for a line anyway: in place of `WITAM`, or of a login's `OK`.
-        if why.code in ("too-many-connections", "busy"):
+        if why.code in ("address-banned", "too-many-connections", "busy"):
             self.write(wire.ERROR)
 
     def left(self) -> None:

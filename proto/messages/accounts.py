@@ -229,10 +229,3 @@ class BanChanged(Event):
 class Registered(Event):
     topic = "account.registered"
     name: str
-
-
-@public("name")
-@message("accounts.LoggedIn")
-class LoggedIn(Event):
-    topic = "account.login"
-    name: str

@@ -20,6 +20,7 @@ class Join(Message):
     arrival: int = 0
     """Unused, like `errors`. Both keep their places for release 0.1's stored hellos."""
     errors: int = 0
+    address: str = ""
 
 
 @message("marynarz.Answer")
@@ -186,11 +187,12 @@ class GetTables(Query[Tables]):
 # Events.
 
 
-@public("login")
+@public("login address")
 @message("marynarz.LoggedIn")
 class LoggedIn(Event):
     topic = "marynarz.login"
     login: str
+    address: str = ""
 
 
 @public("game logins")

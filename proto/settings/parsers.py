@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
+from proto import networks
 from proto.errors import ConfigError
 
 TLS_DOORS = ("web", "chess", "mud")
@@ -89,6 +90,13 @@ def port(value: str) -> int | None:
 def public_url(value: str) -> str:
     pattern = r"(https?://[^\s/?#]+(/[^\s?#]*)?)?"
     return _require(value, pattern, "an http:// or https:// address").rstrip("/")
+
+
+def network_list(value: str) -> tuple[networks.Network, ...]:
+    try:
+        return tuple(map(networks.parse_network, value.replace(",", " ").split()))
+    except ValueError:
+        raise Expected("IP addresses or ranges, such as 127.0.0.1,10.0.0.0/8") from None
 
 
 def database_url(value: str) -> str:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar, cast
 
 from proto.errors import ConfigError
+from proto.networks import Network
 from proto.settings import parsers
 from proto.settings.environment import Environment
 from proto.settings.parsers import choice, count, flag, number, optional_path, word
@@ -51,6 +52,9 @@ class Settings:
     )
     public_url: str = setting(
         "PUBLIC_URL", "", parsers.public_url, "The base of links; `web_url` has the default"
+    )
+    trusted_proxies: tuple[Network, ...] = setting(
+        "TRUSTED_PROXIES", "", parsers.network_list, "Whose forwarding headers to believe"
     )
     tls_doors: frozenset[str] = setting("TLS", "0", parsers.tls_doors, "The doors under TLS")
     tls_cert: Path | None = setting("TLS_CERT", "", optional_path, "The certificate chain, in PEM")

@@ -7,7 +7,6 @@ from proto.messages.accounts import (
     GUEST_MARK,
     Admitted,
     Identify,
-    LoggedIn,
     Login,
     Resume,
     ResumeGuest,
@@ -77,7 +76,6 @@ class Logins:
             raise passwords.bad_login()
         if account.is_banned:
             raise Refusal("banned", "This account is banned.")
-        self._context.publish(LoggedIn(account.name))
         secret, now = self._storage.secret, self._context.wall
         token = tokens.issue(secret, account.key, account.generation, now, account.id)
         login, revision = self._storage.next_login(), self._storage.revision()

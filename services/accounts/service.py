@@ -22,6 +22,7 @@ from proto.messages.callers import Caller, Role
 from proto.messages.delivery import Done
 from proto.settings import Settings
 from proto.text import names
+from services.accounts.address_bans import AddressBanStore
 from services.accounts.feed import Feed
 from services.accounts.guests import Guests
 from services.accounts.logins import Logins
@@ -42,6 +43,7 @@ class Accounts(Service):
         guests = Guests(context, self._storage)
         for part in (self._feed, guests, Logins(context, self._storage, guests)):
             context.handlers.add(part)
+        context.handlers.add(AddressBanStore(context))
 
     @on_request(CheckName, who=Role.ANYONE)
     def check_name(self, _: Caller, query: CheckName) -> Standing:

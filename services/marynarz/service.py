@@ -47,7 +47,7 @@ class Marynarz(Service):
         if not isinstance(hello, bus.Join):
             raise unexpected(hello)
         self.context.tell(conn, _OK)
-        self.context.publish(bus.LoggedIn(hello.login))
+        self.context.publish(bus.LoggedIn(hello.login, hello.address))
         if hello.practice:
             self._start([conn], _PRACTICE_BOTS)
         elif len(self._queue) == SEATS - 1:

@@ -47,7 +47,7 @@ async def tries(address, name, is_right=False, takes=0):
 @pytest.mark.parametrize("typos", range(RESERVE - 1))
 def test_a_classmate_does_not_wait_behind_guesses_at_one_name(run, typos):
     async def scene():
-        address = limits.Address()
+        address = limits.Usage()
         guesses = asyncio.gather(*(tries(address, name) for name in ("ala", "ALA") * 20))
         await asyncio.sleep(2.5)
         attempts = [False] * typos + [True]
@@ -60,7 +60,7 @@ def test_a_classmate_does_not_wait_behind_guesses_at_one_name(run, typos):
 @pytest.mark.parametrize("names", [1, 7, 60])
 def test_guessing_in_parallel_is_no_faster_than_the_limit(run, names):
     async def scene():
-        address = limits.Address()
+        address = limits.Usage()
         return await asyncio.gather(*(tries(address, f"uczen{n % names}") for n in range(60)))
 
     for count, time in enumerate(sorted(run(scene())), 1):
@@ -69,7 +69,7 @@ def test_guessing_in_parallel_is_no_faster_than_the_limit(run, names):
 
 def test_hanging_up_before_the_answer_saves_nothing(run):
     async def scene():
-        address = limits.Address()
+        address = limits.Usage()
         for number in range(AT_ONCE):
             guess = asyncio.create_task(tries(address, f"uczen{number}", takes=100))
             await asyncio.sleep(0)
@@ -82,7 +82,7 @@ def test_hanging_up_before_the_answer_saves_nothing(run):
 
 def test_right_passwords_cost_nothing(run):
     async def scene():
-        address = limits.Address()
+        address = limits.Usage()
         logins = (tries(address, f"uczen{n % 50}", is_right=True) for n in range(200))
         assert set(await asyncio.gather(*logins)) == {0}
         assert address.is_forgettable

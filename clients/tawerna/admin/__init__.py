@@ -10,6 +10,7 @@ _HERE = __name__
 @click.group(
     cls=Group,
     lazy={
+        "address": f"{_HERE}.addresses:addresses",
         "announce": f"{_HERE}.players:announce",
         "backup": f"{_HERE}.backups:backup",
         "events": f"{_HERE}.events:events",

@@ -169,7 +169,7 @@ class ChessSession(Session[Item]):
             return await logins.register(self.address, name, password)
         if not (token := document.get("token")):
             return await logins.with_password(self.address, name, password)
-        return await logins.with_token(token, guests=True)
+        return await logins.with_token(token, guests=True, address=self.address)
 
     def _hear(self, message: Message) -> None:
         if type(message) is Done:

@@ -9,9 +9,10 @@ from aiohttp.http import HttpProcessingError
 
 from gateway import listeners
 from gateway.doors import Door, tcp
-from gateway.doors.web import about, api, health, login, pages, websocket_routes
+from gateway.doors.web import about, admission, api, health, login, pages, websocket_routes
 from gateway.doors.web.http_connection import HttpConnection
 from gateway.doors.web.origin_guard import OriginGuard
+from gateway.doors.web.proxies import Proxies
 from gateway.limits import Addresses
 from gateway.state import Gateway
 from proto.settings import DEFAULT_PORTS
@@ -26,7 +27,9 @@ def _is_our_fault(record: logging.LogRecord) -> bool:
 async def _open(gateway: Gateway, listener: socket.socket) -> object:
     logging.getLogger("aiohttp.server").addFilter(_is_our_fault)
     guard = OriginGuard(gateway.settings, is_loopback=listeners.is_loopback(listener))
-    app = web.Application(middlewares=[guard.middleware()])
+    proxies, addresses = Proxies(gateway.settings.trusted_proxies), Addresses()
+    admit = admission.middleware(gateway, proxies, addresses)
+    app = web.Application(middlewares=[admit, guard.middleware()])
     app.on_response_prepare.append(pages.add_safety_headers)
     for part in (about, api, health, login, websocket_routes):
         app.add_routes(part.routes(gateway))
@@ -34,7 +37,8 @@ async def _open(gateway: Gateway, listener: socket.socket) -> object:
     runner = web.AppRunner(app)
     await runner.setup()
     assert runner.server
-    return await tcp(partial(HttpConnection, runner.server, Addresses()))(gateway, listener)
+    connection = partial(HttpConnection, runner.server, addresses, proxies)
+    return await tcp(connection)(gateway, listener)
 
 
 DOOR = Door("Browser", DEFAULT_PORTS["web"], "http://{host}:{port}/", (), _open)

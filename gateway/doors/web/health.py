@@ -2,18 +2,17 @@
 
 import asyncio
 import hmac
-import ipaddress
 from collections.abc import Iterable
 
 from aiohttp import web
 
 from gateway import banner, doors
+from gateway.doors.web.proxies import is_surely_local
 from gateway.state import Gateway
 from proto.messages.processes import BROKER, ListProcesses, Processes
 
 _PATIENCE = 1.0
 _STALLED_AFTER = 5.0
-_PROXY_HEADERS = ("Forwarded", "X-Forwarded-For", "X-Real-IP")
 
 
 def routes(gateway: Gateway) -> list[web.RouteDef]:
@@ -32,8 +31,12 @@ def routes(gateway: Gateway) -> list[web.RouteDef]:
         return web.Response(text="ok\n")
 
     async def metrics(request: web.Request) -> web.Response:
-        if not (_is_local(request) or _has_token(request, gateway.settings.metrics_token)):
-            raise web.HTTPForbidden(text="Metrics are for loopback, or for a bearer token.\n")
+        settings = gateway.settings
+        if not (is_surely_local(request, settings) or _has_token(request, settings.metrics_token)):
+            raise web.HTTPForbidden(
+                text="Metrics need TAWERNA_METRICS_TOKEN as a bearer token, except from loopback"
+                " on a server with no proxy.\n"
+            )
         from gateway.doors.web.metrics import response  # prometheus-client is slow to import
 
         return response((await processes()).statuses)
@@ -48,14 +51,6 @@ def shards_down(
     wanted = {shard for status in processes.statuses for shard in status.wanted}
     answering = set(processes.shards) - stalled
     return sorted({*banner.missing_shards(processes, open_doors), *wanted - answering})
-
-
-def _is_local(request: web.Request) -> bool:
-    """A proxy on this machine connects from loopback too, but for somebody else."""
-    if not request.remote or any(header in request.headers for header in _PROXY_HEADERS):
-        return False
-    address = ipaddress.ip_address(request.remote)
-    return (getattr(address, "ipv4_mapped", None) or address).is_loopback
 
 
 def _has_token(request: web.Request, token: str) -> bool:

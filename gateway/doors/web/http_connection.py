@@ -6,20 +6,23 @@ from aiohttp import web
 
 from gateway import limits
 from gateway.connection import Connection
+from gateway.doors.web.proxies import Proxies
 from gateway.state import Gateway
 
 MOST_PER_ADDRESS = 2 * limits.CONNECTIONS_PER_ADDRESS
 """Each browser of a class of 200 keeps six connections for files, besides its WebSockets."""
+TOO_MANY = "Too many connections from this address.\n"
 
 _IDLE_SECONDS = 75
-_TOO_MANY = (
+_REFUSAL = (
     b"HTTP/1.1 429 Too Many Requests\r\nContent-Type: text/plain\r\nConnection: close\r\n\r\n"
-    b"Too many connections from this address.\n"
-)
+) + TOO_MANY.encode()
 
 
 class HttpConnection(web.RequestHandler):
-    def __init__(self, server: web.Server, addresses: limits.Addresses, gateway: Gateway) -> None:
+    def __init__(
+        self, server: web.Server, addresses: limits.Addresses, proxies: Proxies, gateway: Gateway
+    ) -> None:
         """`addresses` is the web port's own tally, so idle browsers keep nobody from a game."""
         loop = asyncio.get_running_loop()
         super().__init__(
@@ -28,18 +31,22 @@ class HttpConnection(web.RequestHandler):
             keepalive_timeout=min(_IDLE_SECONDS, gateway.settings.login_timeout),
             access_log=None,  # type: ignore[arg-type]  # aiohttp's documented way to keep no log
         )
-        self._addresses, self._gateway = addresses, gateway
+        self._addresses, self._proxies, self._gateway = addresses, proxies, gateway
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
-        self._address = self._addresses.of((transport.get_extra_info("peername") or ("",))[0])
-        if self._gateway.settings.rate_limit and self._address.connections >= MOST_PER_ADDRESS:
+        peer = (transport.get_extra_info("peername") or ("",))[0]
+        # A trusted proxy has no limit of its own: `admission` counts its requests for each client.
+        self._usage = (
+            limits.Usage() if self._proxies.trusts(peer) else self._addresses.of(peer).usage
+        )
+        if self._gateway.settings.rate_limit and self._usage.connections >= MOST_PER_ADDRESS:
             self._refuse(transport)
         else:
-            self._address.connections += 1
+            self._usage.connections += 1
             super().connection_made(transport)
 
     def connection_lost(self, exc: BaseException | None) -> None:
-        self._address.connections -= 1
+        self._usage.connections -= 1
         super().connection_lost(exc)
 
     def _refuse(self, transport: asyncio.BaseTransport) -> None:
@@ -47,5 +54,5 @@ class HttpConnection(web.RequestHandler):
         refused = Connection(self._gateway)
         transport.set_protocol(refused)
         refused.connection_made(transport)
-        refused.write(_TOO_MANY)
+        refused.write(_REFUSAL)
         refused.shut()

@@ -28,7 +28,7 @@ def routes(gateway: Gateway) -> list[web.RouteDef]:
 
     async def log_in(address: Address, given: Mapping[str, str]) -> Admitted:
         if "token" in given:
-            return await logins.with_token(given["token"], guests=True)
+            return await logins.with_token(given["token"], guests=True, address=address)
         return await logins.with_password(address, *_name_and_password(given))
 
     async def register(address: Address, given: Mapping[str, str]) -> Admitted:
@@ -44,9 +44,10 @@ def routes(gateway: Gateway) -> list[web.RouteDef]:
 async def _serve(gateway: Gateway, attempt: _Attempt, request: web.Request) -> web.Response:
     """A request in progress counts as one of its address's connections, and has as long."""
     address = gateway.addresses.of(request.remote or "")
-    address.connections += 1
+    usage = address.usage
+    usage.connections += 1
     try:
-        if gateway.settings.rate_limit and address.connections > limits.CONNECTIONS_PER_ADDRESS:
+        if gateway.settings.rate_limit and usage.connections > limits.CONNECTIONS_PER_ADDRESS:
             raise Refusal("too-many-connections", "Too many connections from this address.")
         async with asyncio.timeout(gateway.settings.login_timeout):
             admitted = await attempt(address, await _read_fields(request))
@@ -55,7 +56,7 @@ async def _serve(gateway: Gateway, attempt: _Attempt, request: web.Request) -> w
     except Refusal as refusal:
         return error_response(request, refusal)
     finally:
-        address.connections -= 1
+        usage.connections -= 1
     answer = {"name": admitted.name, "token": admitted.token, "guest": admitted.is_guest}
     return web.json_response(answer, headers={"Cache-Control": "no-store"})
 

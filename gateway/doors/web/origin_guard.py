@@ -35,9 +35,10 @@ class OriginGuard:
             return True
         return not self._is_loopback and _LOCAL_NAME.fullmatch(name) is not None
 
-    def trusts(self, origin: str, host: str) -> bool:
-        # The scheme is the origin's, because a proxy may have taken TLS off.
-        own = _address(f"{origin.partition(':')[0]}://{host}")
+    def trusts(self, origin: str, host: str, *, is_secure: bool = False) -> bool:
+        # A plain request may still come from an HTTPS page, through a proxy that has not said so.
+        scheme = origin.partition(":")[0]
+        own = _address(f"{scheme}://{host}") if scheme == "https" or not is_secure else None
         return (address := _address(origin)) is not None and address in (own, self._public)
 
     def middleware(self) -> Middleware:
@@ -49,7 +50,9 @@ class OriginGuard:
                     "administrator to set TAWERNA_DOMAIN or TAWERNA_PUBLIC_URL.\n"
                 )
             origin = request.headers.get(hdrs.ORIGIN)
-            is_foreign = origin is not None and not self.trusts(origin, request.host)
+            is_foreign = origin is not None and not self.trusts(
+                origin, request.host, is_secure=request.secure
+            )
             if is_foreign and request.path != KNOCK:
                 raise web.HTTPForbidden(text="Pages of other sites may not use this server.\n")
             return await handler(request)

@@ -29,6 +29,7 @@ class PageSessions:
         new_session: Callable[[], Session[Any]],
         socket: web.WebSocketResponse,
         wire: asyncio.Transport,
+        client: str,
     ) -> None:
         """Resumes the session that the page names, or starts one if that is not here."""
         try:
@@ -43,7 +44,7 @@ class PageSessions:
         elif self._is_draining and door in _MOVABLE:
             await socket.close(code=WSCloseCode.SERVICE_RESTART)
         else:
-            transport = ResumableTransport(new_session(), on_end=known.pop)
+            transport = ResumableTransport(new_session(), client, on_end=known.pop)
             known[transport.id] = transport
             await transport.carry(socket, wire, 0)
 

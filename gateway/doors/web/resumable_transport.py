@@ -31,11 +31,11 @@ _MOST_BYTES_WHILE_PAUSED = 512 * 1024
 
 
 class ResumableTransport(asyncio.Transport):
-    def __init__(self, session: Session[Any], on_end: Callable[[str], object]) -> None:
+    def __init__(self, session: Session[Any], client: str, on_end: Callable[[str], object]) -> None:
         super().__init__()
         self.id = secrets.token_urlsafe(18)
         """Whoever knows it can take the session over, so it never travels in a URL."""
-        self._session, self._on_end = session, on_end
+        self._session, self._client, self._on_end = session, client, on_end
         self._wire: asyncio.Transport | None = None
         self._expiry: asyncio.TimerHandle | None = None
         self._unsent: deque[bytes] = deque()
@@ -193,6 +193,8 @@ class ResumableTransport(asyncio.Transport):
         return self._output_bytes
 
     def get_extra_info(self, name: str, default: Any = None) -> Any:
+        if name == "peername":
+            return self._client, 0  # the socket's own peer may be a proxy
         return self._latest_wire.get_extra_info(name, default)
 
     def pause_reading(self) -> None:

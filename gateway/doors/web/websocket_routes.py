@@ -43,7 +43,8 @@ async def _serve(
     if not (wire := request.transport):
         return socket
     if socket.ws_protocol == SUBPROTOCOL:
-        await pages.serve(door, cast(Callable[[], Session[Any]], session), socket, wire)
+        new_session = cast(Callable[[], Session[Any]], session)
+        await pages.serve(door, new_session, socket, wire, request.remote or "")
     else:
         frames = WSMsgType.BINARY if door in _BINARY else WSMsgType.TEXT
         await WebSocketTransport(request, wire, socket, frames).carry(session())

@@ -25,6 +25,7 @@ class WebSocketTransport(asyncio.Transport):
     ) -> None:
         super().__init__()
         self._query, self._wire, self._socket, self._frames = request.query, wire, socket, frames
+        self._client = request.remote or ""
         self._unsent: deque[bytes] = deque()
         self._unsent_bytes = 0
         self._has_work, self._may_read = asyncio.Event(), asyncio.Event()
@@ -81,6 +82,8 @@ class WebSocketTransport(asyncio.Transport):
         return self._unsent_bytes + self._wire.get_write_buffer_size()
 
     def get_extra_info(self, name: str, default: Any = None) -> Any:
+        if name == "peername":
+            return self._client, 0  # the socket's own peer may be a proxy
         return self._query if name == "websocket" else self._wire.get_extra_info(name, default)
 
     def pause_reading(self) -> None:

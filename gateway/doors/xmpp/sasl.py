@@ -92,7 +92,7 @@ class Login:
         return Outcome(challenge.server_first)
 
     async def _token(self, token: str) -> Outcome:
-        return self._success(await self._logins.with_token(token))
+        return self._success(await self._logins.with_token(token, address=self._address))
 
     def _success(self, admitted: Admitted, identity: str = "", proof: str = "") -> Outcome:
         wanted = jid.account_of(identity or admitted.name, self._domain) or ""

@@ -9,6 +9,7 @@ from proto.wire.xmpp.markup import element
 
 # Codes that are not XMPP's own words.
 _STREAM_CONDITIONS = {
+    "address-banned": "policy-violation",
     "bad-xml": "not-well-formed",
     "busy": "resource-constraint",
     "internal-error": "internal-server-error",
