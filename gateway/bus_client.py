@@ -7,10 +7,21 @@ from functools import partial
 from random import Random
 
 from gateway import orders
+from gateway.handover import Handover
+from gateway.slots import Slot
 from proto.messages.base import Answer, Message, Request
 from proto.messages.callers import Caller
 from proto.messages.delivery import Ask, Packet, Reply
-from proto.messages.processes import BROKER, GATEWAYS, Announce, CheckStart, Kick, Reached, Restart
+from proto.messages.processes import (
+    BROKER,
+    Announce,
+    CheckStart,
+    EndDrain,
+    Kick,
+    Leaving,
+    Reached,
+    Restart,
+)
 from proto.process.lifecycle import ANNOUNCE_EVERY, Process
 from proto.transport.bus import Bus
 from proto.transport.link import RESEND_AFTER
@@ -24,13 +35,12 @@ _ORDERS_KEPT_FOR = 60
 
 
 class BusClient:
-    def __init__(self, process: Process, slot: int, boot: int) -> None:
+    def __init__(self, process: Process, slot: Slot, handover: Handover) -> None:
         self._process = process
         self._loop = asyncio.get_running_loop()
         self.socket = Bus(process.settings, process.name)
-        self._slot = slot
-        name = GATEWAYS + process.holder + (f"#{slot}" if slot else "")
-        self.uplinks = Uplinks(name, boot, self.socket, Random(), self.wake)
+        self._slot, self._handover = slot, handover
+        self.uplinks = Uplinks(slot.name, slot.boot, self.socket, Random(), self.wake)
         self.clients: set[orders.Client] = set()
         self.just_banned: set[orders.Client] = set()
         """Closed by a ban, and not yet reported to the administrator."""
@@ -97,11 +107,18 @@ class BusClient:
                 status = self._process.status(
                     self.socket.address, routes, uplinks.backlog, uplinks.handled, len(self.clients)
                 )
-                status.slot = self._slot
+                self._handover.describe(status)
+                uplinks.predecessors = self._slot.predecessors()
                 self.socket.send(BROKER, status)
             uplinks.tick(now)
             self.wake()
             await asyncio.sleep(_TICK)
+
+    async def leave(self) -> None:
+        """Call it after `run`. The pause lets ZeroMQ's thread send these last messages."""
+        self.uplinks.acknowledge()
+        self.socket.send(BROKER, Leaving())
+        await asyncio.sleep(_TICK)
 
     def _turn(self) -> None:
         try:
@@ -139,4 +156,6 @@ class BusClient:
                 if reply := self._process.preflight.reply(message):
                     self.socket.send(message.source, reply)
             case Restart():
-                self._process.stop()
+                self._handover.request(message)
+            case EndDrain():
+                self._handover.cut_short()

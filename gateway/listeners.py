@@ -1,9 +1,11 @@
-"""Binds the ports, and explains a failure in one line."""
+"""Binds the ports or inherits them, and explains a failure in one line."""
 
 import errno
 import ipaddress
+import os
 import resource
 import socket
+from collections.abc import Mapping
 from contextlib import suppress
 
 from gateway.doors import BACKLOG
@@ -12,10 +14,29 @@ from proto.errors import ConfigError
 _KEEPALIVE = {"TCP_KEEPIDLE": 120, "TCP_KEEPINTVL": 20, "TCP_KEEPCNT": 4}
 
 
+def label(host: str, port: int) -> str:
+    """Names a socket from one gateway to the next, which may give the port to another door."""
+    return f"{host}:{port}"
+
+
+def take_over(
+    host: str, ports: Mapping[str, int], inherited: Mapping[str, int]
+) -> dict[str, socket.socket]:
+    """A socket for each door: the last gateway's if it had that address, or else a new one."""
+    spare, bound = dict(inherited), {}
+    for door, port in ports.items():
+        kept = spare.pop(label(host, port), None)
+        bound[door] = bind(door, host, port) if kept is None else socket.socket(fileno=kept)
+        _tune(bound[door])
+    for descriptor in spare.values():
+        os.close(descriptor)
+    return bound
+
+
 def bind(door: str, host: str, port: int) -> socket.socket:
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        listener = socket.create_server(
+        return socket.create_server(
             (host, port), family=family, backlog=BACKLOG, dualstack_ipv6=host == "::"
         )
     except OSError as error:
@@ -28,8 +49,6 @@ def bind(door: str, host: str, port: int) -> socket.socket:
             case _:
                 cause = "it is not an address of this machine. Check TAWERNA_HOST"
         raise ConfigError(f"Cannot listen on {host}:{port}: {cause}.") from None
-    _tune(listener)
-    return listener
 
 
 def _tune(listener: socket.socket) -> None:

@@ -1,23 +1,31 @@
-"""The gateway as a process: start, serve, stop."""
+"""The gateway as a process: start, serve, drain, stop."""
 
 import asyncio
 import gc
 import logging
 import time
+from collections.abc import Callable, Mapping
 from contextlib import suppress
-from itertools import count
 
 from gateway import banner, doors, listeners, tls
+from gateway.acceptors import Acceptors
 from gateway.bus_client import BusClient
+from gateway.doors import Door
+from gateway.handover import Handover
+from gateway.orders import Client
+from gateway.slots import Slot
 from gateway.state import Gateway
 from proto.errors import Refusal
-from proto.process import folder
+from proto.process import installed
 from proto.process.lifecycle import Process
 from proto.settings import Settings
 
 log = logging.getLogger(__name__)
 
+_POLL = 0.05
 _GOODBYE_SECONDS = 1.0
+_GOODBYE_SECONDS_AFTER_DRAIN = 6.0
+"""No service manager is waiting then, so a slow reader gets all of a closing socket's linger."""
 
 
 def check(settings: Settings) -> None:
@@ -30,61 +38,83 @@ async def serve(process: Process) -> None:
     settings = process.settings
     listeners.allow_many_connections()
     enabled = doors.enabled(settings)
-    bound = {name: listeners.bind(name, settings.host, port) for name, (_, port) in enabled.items()}
+    ports = {name: port for name, (_, port) in enabled.items()}
+    bound = listeners.take_over(settings.host, ports, process.inherited_sockets)
     is_private = all(map(listeners.is_loopback, bound.values()))
-    bus = BusClient(process, _claim_slot(process), _next_boot(process))
+    slot = Slot(process)
+    handover = Handover(process, slot)
+    bus = BusClient(process, slot, handover)
     gateway = Gateway(settings, bus)
     gateway.tls = {bound[name] for name in settings.tls_doors & bound.keys()}
-    servers = [await door.open(gateway, bound[name]) for name, (door, _) in enabled.items()]
+    opened = [await door.open(gateway, bound[name]) for name, (door, _) in enabled.items()]
+    if process.is_successor:  # its predecessor serves meanwhile, so there is no hurry
+        installed.preload_all()
+        await _until(lambda: bus.socket.is_connected or process.stopping)
+    if process.stopping:
+        return
     gc.freeze()
-
-    async def announce() -> None:
-        await banner.wait_for_shards(bus, [door for door, _ in enabled.values()])
-        bus.socket.publish(process.started())
-        if not process.restarts:
-            text = banner.banner(settings, enabled, is_private=is_private)
-            if settings.logs_json:
-                log.info("%s", text)
-            else:
-                print(text, flush=True)
+    acceptors = await Acceptors.start(gateway, opened)
+    handover.share({listeners.label(settings.host, ports[name]): bound[name] for name in bound})
 
     async with asyncio.TaskGroup() as group:
-        polls = gateway.revocations.run(), gateway.banned_addresses.run()
-        tasks = list(map(group.create_task, (bus.run(), *polls, announce())))
-        while not process.stopping:
-            await asyncio.sleep(0.1)
-        await _say_goodbye(gateway)
+        tasks = [
+            group.create_task(bus.run()),
+            group.create_task(gateway.revocations.run()),
+            group.create_task(gateway.banned_addresses.run()),
+            group.create_task(_announce(process, bus, enabled, is_private=is_private)),
+        ]
+        while not (process.stopping or handover.is_due.is_set()):
+            with suppress(TimeoutError):
+                await asyncio.wait_for(handover.is_due.wait(), 2 * _POLL)
+        acceptors.close()
+        if not process.stopping:
+            gateway.is_draining = True
+            tasks += [group.create_task(hook()) for hook in gateway.on_drain]
+            await _drain(process, handover, lambda: acceptors.are_idle and not gateway.clients)
+        await _say_goodbye(process, gateway, acceptors)
         for task in tasks:
             task.cancel()
-    servers.clear()
+    await bus.leave()
 
 
-async def _say_goodbye(gateway: Gateway) -> None:
-    """Workers that are stopping too never answer; the next boot closes what is left."""
-    for client in list(gateway.clients):
-        client.dismiss(Refusal("shutdown", "The server is shutting down."))
-    with suppress(TimeoutError):
-        async with asyncio.timeout(_GOODBYE_SECONDS):
-            while gateway.clients:
-                await asyncio.sleep(0.02)
+async def _announce(
+    process: Process, bus: BusClient, enabled: Mapping[str, tuple[Door, int]], *, is_private: bool
+) -> None:
+    await banner.wait_for_shards(bus, [door for door, _ in enabled.values()])
+    bus.socket.publish(process.started())
+    if not process.restarts:
+        text = banner.banner(process.settings, enabled, is_private=is_private)
+        if process.settings.logs_json:
+            log.info("%s", text)
+        else:
+            print(text, flush=True)
 
 
-def _claim_slot(process: Process) -> int:
-    """The lowest that no living gateway of this name holds. Each slot has links of its own.
-
-    So a gateway that follows a dead one replaces its links, and one beside a living one does not.
-    """
-    data = process.settings.data
-    return next(n for n in count() if folder.lock(data, f"{process.name}#{n}") is not None)
+async def _drain(process: Process, handover: Handover, is_empty: Callable[[], bool]) -> None:
+    await _until(
+        lambda: is_empty() or process.stopping or time.monotonic() >= (handover.drain_until or 0)
+    )
 
 
-def _next_boot(process: Process) -> int:
-    """Rises even if the clock is set back (the file) or the file is lost (the clock)."""
-    file = process.settings.data / "run" / f"{process.name}.boot"
-    last = 0
-    with suppress(OSError, ValueError):
-        last = int(file.read_text())
-    boot = max(last + 1, time.time_ns() // 1_000_000)
-    with suppress(OSError):  # a full disk
-        file.write_text(str(boot))
-    return boot
+async def _say_goodbye(process: Process, gateway: Gateway, acceptors: Acceptors) -> None:
+    """Workers that are stopping too never answer; the next gateway has them close what is left."""
+    why = Refusal("shutdown", "The server is shutting down.")
+    started = time.monotonic()
+    told: set[Client] = set()
+
+    def is_done() -> bool:
+        for client in gateway.clients - told:  # a TLS handshake may end only at this point
+            told.add(client)
+            client.dismiss(why)
+        waited = time.monotonic() - started
+        if process.stopping:
+            return not gateway.clients or waited > _GOODBYE_SECONDS
+        is_empty = acceptors.are_idle and not (gateway.clients or gateway.bus.uplinks.backlog)
+        return is_empty or waited > _GOODBYE_SECONDS_AFTER_DRAIN
+
+    await _until(is_done)
+
+
+async def _until(condition: Callable[[], bool]) -> None:
+    while not condition():
+        await asyncio.sleep(_POLL)

@@ -1,6 +1,8 @@
 """What every connection shares."""
 
+import asyncio
 import socket
+from collections.abc import Callable, Coroutine
 from functools import cached_property
 
 from gateway.banned_addresses import BannedAddresses
@@ -27,6 +29,11 @@ class Gateway:
         self.clients = bus.clients
         self.tls: set[socket.socket] = set()
         """The listeners that `TAWERNA_TLS` names."""
+        self.protocols: dict[socket.socket, Callable[[], asyncio.Protocol]] = {}
+        """What serves each listener's connections."""
+        self.is_draining = False
+        self.on_drain: list[Callable[[], Coroutine[None, None, None]]] = []
+        """Each runs as a task once a successor has taken over the listeners."""
 
     @cached_property
     def certificate(self) -> Certificate:

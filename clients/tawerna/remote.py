@@ -1,14 +1,15 @@
 """Talks to a running server over its bus, as an administrator."""
 
+import secrets
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Self
+from contextlib import contextmanager, suppress
+from typing import Self, cast
 
 from proto.errors import ConfigError
-from proto.messages.base import Answer, Request
-from proto.messages.delivery import Reply
-from proto.messages.processes import BROKER, ListProcesses, Processes
+from proto.messages.base import Answer, Message, Request, tag_of
+from proto.messages.delivery import Ask, Reply
+from proto.messages.processes import BROKER, ListProcesses, Processes, Status
 from proto.process.lifecycle import ANNOUNCE_EVERY
 from proto.settings import Settings, load
 from proto.transport.bus import Bus
@@ -21,6 +22,7 @@ _HEARD_ALL_AFTER = 3 * ANNOUNCE_EVERY
 _ABSENT_AFTER = 0.7
 """Enough for a broker to restart."""
 _BUSY_BROKER_SECONDS = 10.0
+_PROCESS_SECONDS = 10
 
 
 class NoAnswer(Exception):
@@ -31,6 +33,7 @@ class Remote:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self.bus = Bus(settings, "admin")
+        self._is_checked = False
 
     def __enter__(self) -> Self:
         return self
@@ -40,14 +43,43 @@ class Remote:
 
     def ask(self, target: str, request: Request[Answer], seconds: float = 10.0) -> Answer:
         """Raises the service's `Refusal`, or `NoAnswer`."""
+        self._check_protocol(seconds)
         ask = new_ask(self.bus.address, target, request, seconds=seconds)
+        return answer_to(request, self._repeat(target, ask.id, ask, seconds))
+
+    def ask_process(self, process: Status, request: Request[Answer]) -> Answer | None:
+        """None if the process ends first, as a draining gateway may at any moment."""
+        ask = new_ask(self.bus.address, process.address, request)
+        for _ in range(_PROCESS_SECONDS):
+            with suppress(NoAnswer):
+                return answer_to(request, self._repeat(ask.target, ask.id, ask, 1))
+            if ask.target not in (found.address for found in self.processes().statuses):
+                return None
+        raise NoAnswer(f"No answer from {process.label} in {_PROCESS_SECONDS} s.")
+
+    def _check_protocol(self, seconds: float) -> None:
+        """Asks with only the four fields that 263fa4d knows: any more would crash its broker."""
+        if self._is_checked:
+            return
+        id = secrets.token_hex(12)
+        short = {tag_of(Ask).encode(): (self.bus.address, BROKER, id, ListProcesses())}
+        answer = self._repeat(BROKER, id, cast(Message, short), seconds)
+        if not answer_to(ListProcesses(), answer).statuses[0].protocol:
+            raise ConfigError(
+                "The running server is release 0.1.0 (263fa4d), which this version can neither"
+                " administer nor upgrade while it runs. Stop it, make a backup with"
+                " `tawerna admin backup --stopped DIR`, and start it again."
+            )
+        self._is_checked = True
+
+    def _repeat(self, target: str, id: str, ask: Message, seconds: float) -> Message:
         deadline = time.monotonic() + seconds
         while time.monotonic() < deadline + self._grace(target):
             self.bus.send(target, ask)
             self.bus.wait(RESEND_AFTER)
             for message in self.bus.receive():
-                if isinstance(message, Reply) and message.id == ask.id:
-                    return answer_to(request, message.answer)
+                if isinstance(message, Reply) and message.id == id:
+                    return message.answer
         if target == BROKER and self._settings.bus:
             host, port = self._settings.bus
             raise NoAnswer(

@@ -8,7 +8,6 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from functools import partial
 
-from gateway.handshakes import Handshakes
 from gateway.state import Gateway
 from proto.settings import Settings
 
@@ -34,12 +33,10 @@ def tcp(
 ) -> Callable[[Gateway, socket.socket], Awaitable[object]]:
     """Opens a door that makes one session for each connection."""
 
-    async def open_door(gateway: Gateway, listener: socket.socket) -> object:
-        protocol = partial(session, gateway)
+    async def open_door(gateway: Gateway, listener: socket.socket) -> None:
         if listener in gateway.tls:
-            return Handshakes(gateway, listener, protocol)
-        loop = asyncio.get_running_loop()
-        return await loop.create_server(protocol, sock=listener, backlog=BACKLOG)
+            gateway.certificate.context()  # a bad one stops the start
+        gateway.protocols[listener] = partial(session, gateway)
 
     return open_door
 

@@ -125,12 +125,12 @@ def is_untagged(kind: type[Message]) -> bool:
 
 def kinds(base: type[M]) -> list[type[M]]:
     """Every declared message that derives from `base`."""
-    _import_all()
+    import_all()
     return [kind for kind, _ in _decoders.values() if issubclass(kind, base)]
 
 
 @cache
-def _import_all() -> None:
+def import_all() -> None:
     for module in pkgutil.iter_modules(importlib.import_module(_PACKAGE).__path__):
         importlib.import_module(f"{_PACKAGE}.{module.name}")
 
@@ -160,7 +160,7 @@ def _decode(entries: dict[Any, Any]) -> object:
 
 
 def _look_further(tag: bytes) -> tuple[type[Message], int]:
-    _import_all()
+    import_all()
     if tag not in _decoders:
         raise UnreadableError(f"{tag.decode(errors='replace')} is unknown to this version")
     return _decoders[tag]

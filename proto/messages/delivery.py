@@ -41,6 +41,8 @@ class Heartbeat(Message):
 
     source: str
     boot: int
+    predecessors: tuple[str, ...] | None = None
+    """The older gateways of its name that still run. All the others have ended for good."""
 
 
 @message("delivery.Open")

@@ -1,5 +1,7 @@
 """What processes tell the broker, and what administrators ask of them."""
 
+from dataclasses import field
+
 from proto.messages.base import Event, Message, Order, Query, message
 from proto.messages.public import public
 
@@ -7,6 +9,12 @@ BROKER = "broker"
 EVERY_WORKER = "*"
 GATEWAYS = "gateway/"
 """Starts the name of every gateway."""
+SLOT_MARK = "#"
+"""In a gateway's name, comes before any slot but 0."""
+MOST_DRAINING = 12
+"""Of one name. Each is a whole process, of some 70 MB."""
+PROTOCOL = 1
+"""Release 263fa4d, whose processes crash on a message with a field that they lack, counts as 0."""
 
 
 @message("processes.Status")
@@ -38,6 +46,20 @@ class Status(Message):
     wanted: tuple[str, ...] = ()
     """Every shard that this worker's service should be running, whoever holds it."""
     store_id: str = ""
+    protocol: int = 0
+    is_preloaded: bool = False
+    """Whether it has loaded all that it will need of the installed files."""
+    is_draining: bool = False
+    """A newer gateway of this name takes the new connections."""
+    drain_left: float | None = None
+    """Seconds until it closes its connections; None until it has stopped accepting."""
+    failed_restarts: dict[str, str] = field(default_factory=dict)
+    """Why a gateway's last successor did not start, by `Restart.attempt`."""
+
+    @property
+    def label(self) -> str:
+        """Its name, made unique on its site."""
+        return f"{self.name}{SLOT_MARK}{self.slot}" if self.is_draining else self.name
 
     @property
     def kind(self) -> str:
@@ -69,12 +91,27 @@ class ListProcesses(Query[Processes]):
 
 @message("processes.Restart")
 class Restart(Message):
-    """Ends the process gently, so that its parent starts it again."""
+    """Ends the process gently, so that its parent starts it again. A gateway hands over."""
+
+    attempt: str = ""
+    """The same in each repeat, so that a successor that fails is started only once."""
+
+
+@message("processes.EndDrain")
+class EndDrain(Message):
+    """For a draining gateway: its time is up."""
+
+
+@message("processes.Leaving")
+class Leaving(Message):
+    """Tells the broker that the sender is ending, so that it is not listed any longer."""
 
 
 @message("processes.StartChecked")
 class StartChecked(Message):
     mistakes: tuple[str, ...]
+    fingerprint: str = ""
+    """Of the code that is installed there, if there are no mistakes."""
 
 
 @message("processes.CheckStart")

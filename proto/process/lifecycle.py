@@ -1,25 +1,33 @@
 """A server process as its respawn parent, the broker and the administrator see it."""
 
+import json
 import logging
 import os
 import resource
 import signal
+import socket
 import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache, partial
 from typing import NoReturn
 
 from proto import settings
 from proto.errors import EXIT_CONFIG, ConfigError
-from proto.messages.processes import ProcessStarted, Status
-from proto.process import folder, logs, preflight
+from proto.messages.base import import_all
+from proto.messages.processes import PROTOCOL, ProcessStarted, Status
+from proto.process import folder, installed, logs, preflight
+from proto.process.control import FAILED, Control
 from proto.process.timings import Timings
+from proto.text import wording
 
 log = logging.getLogger(__name__)
 
 ANNOUNCE_EVERY = 0.1
 """How often a process sends its status. It bounds the silence after the broker restarts."""
+_PRELOAD_AFTER = 1.0
+"""By then a process has served what piled up while it was away."""
 _RSS_UNIT = 1 if sys.platform == "darwin" else 1024
 
 
@@ -30,6 +38,13 @@ class Process:
         logs.start(self.settings, self.name)
         self.site = folder.site(self.settings.data)
         self.restarts = int(os.environ.get("TAWERNA_RESPAWN_COUNT", "0"))
+        self.control = _control()
+        self.is_successor = bool(os.environ.get("TAWERNA_RESPAWN_SUCCESSOR"))
+        """Whether it starts beside the process that it is to replace."""
+        self.inherited_sockets: dict[str, int] = json.loads(
+            os.environ.get("TAWERNA_RESPAWN_SOCKETS", "{}")
+        )
+        """The descriptors that the last start listened on, by their labels."""
         self.stopping = False
         self.timings = Timings()
         self.preflight = preflight.Preflight()
@@ -48,6 +63,8 @@ class Process:
 
     def beat(self) -> None:
         """Tells the parent that this process is ready and not stuck. Stops if it is gone."""
+        if time.monotonic() - self._started > _PRELOAD_AFTER:
+            installed.preload_next()
         if self._pipe >= 0:
             try:
                 os.write(self._pipe, b".")
@@ -84,10 +101,31 @@ class Process:
             peak_memory=usage.ru_maxrss * _RSS_UNIT,
             timings=tuple(self.timings.counts),
             timings_total=self.timings.total,
+            protocol=PROTOCOL,
+            is_preloaded=installed.is_preloaded(),
         )
 
     def started(self) -> ProcessStarted:
         return ProcessStarted(self.name, os.getpid(), self.restarts)
+
+
+@cache
+def _control() -> Control | None:
+    descriptor = os.environ.get("TAWERNA_RESPAWN_CONTROL")
+    return Control(socket.socket(fileno=int(descriptor))) if descriptor else None
+
+
+def _tell_parent(failure: str) -> None:
+    if control := _control():
+        control.send(FAILED, failure)
+
+
+def _keep_this_version(*, has_readers: bool) -> None:
+    installed.guard()
+    installed.preload(import_all)
+    for language in wording.LANGUAGES if has_readers else ():
+        wording.sources(language)
+        installed.preload(partial(wording.catalogue, language))
 
 
 def _let_batches_grow() -> None:
@@ -110,11 +148,16 @@ def run(
     if preflight.is_copy():
         preflight.report(check)
     _let_batches_grow()
+    _keep_this_version(has_readers=kind != "broker")
     own = None
     try:
         main(own := Process(kind))
     except ConfigError as error:
         if own is None or own.should_explain_failure():
             log.error("%s", error)
+        _tell_parent(str(error))
         sys.exit(EXIT_CONFIG)
+    except Exception as error:
+        _tell_parent(f"{type(error).__name__}: {error}")
+        raise
     sys.exit(0)

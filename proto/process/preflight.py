@@ -16,6 +16,7 @@ from proto import settings
 from proto.errors import EXIT_CONFIG, ConfigError
 from proto.messages.delivery import Ask, Reply
 from proto.messages.processes import StartChecked
+from proto.process import installed
 from proto.text.controls import printable
 from proto.transport import keys
 
@@ -43,10 +44,14 @@ class Preflight:
         return None
 
     def _check(self, id: str) -> None:
-        self._answers[id] = StartChecked(tuple(map(printable, _mistakes_of_a_copy())))
+        self._answers[id] = _run_a_copy()
 
 
-def _mistakes_of_a_copy() -> list[str]:
+def _failed(*mistakes: str) -> StartChecked:
+    return StartChecked(tuple(map(printable, mistakes)))
+
+
+def _run_a_copy() -> StartChecked:
     import subprocess  # kept off a worker's way to its first command
 
     program = sys.modules["__main__"].__spec__
@@ -62,12 +67,13 @@ def _mistakes_of_a_copy() -> list[str]:
             errors="replace",
         )
     except (OSError, subprocess.TimeoutExpired) as error:
-        return [f"The check could not be run: {error}."]
+        return _failed(f"The check could not be run: {error}.")
     if done.returncode == 0:
-        return []
+        return StartChecked((), done.stdout.strip().rpartition("\n")[2])
     if done.returncode == EXIT_CONFIG and done.stdout:
-        return done.stdout.splitlines()
-    return done.stderr.splitlines()[-1:] or [f"The check ended with code {done.returncode}."]
+        return _failed(*done.stdout.splitlines())
+    last_line = done.stderr.strip().rpartition("\n")[2]
+    return _failed(last_line or f"The check ended with code {done.returncode}.")
 
 
 def is_copy() -> bool:
@@ -85,6 +91,7 @@ def report(check: Callable[[settings.Settings], object]) -> NoReturn:
         for mistake in getattr(error, "mistakes", [error]):
             print(printable(str(mistake)))
         sys.exit(EXIT_CONFIG)
+    print(installed.fingerprint())
     sys.exit(0)
 
 

@@ -67,6 +67,9 @@ class Settings:
         "STORAGE_QUOTA", "64", number(), "MiB that an account may make a service keep; 0 for any"
     )
     login_timeout: float = setting("LOGIN_TIMEOUT", "120", number(least=0.1), "Seconds to log in")
+    drain: float = setting(
+        "DRAIN", "86400", number(), "Seconds that a replaced gateway serves its connections"
+    )
 
     # State
     data: Path = setting("DATA", "./data", parsers.path, "The folder of stores, sockets and keys")

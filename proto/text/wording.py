@@ -6,6 +6,7 @@ A key is the English text, with `{name}` for each argument. It must be a literal
 
 from collections.abc import Mapping
 from functools import cache
+from io import BytesIO
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -50,13 +51,18 @@ def catalogue(language: str) -> Mapping[str, str]:
     """All of a language's files together. Each part of the server has one."""
     if language == ENGLISH:
         return {}
-    from babel.messages.pofile import read_po  # slow to import, and most processes never need it
+    from babel.messages.pofile import read_po  # slow to import
 
     texts: dict[str, str] = {}
-    for file in sorted((CATALOGUES / language).glob("*.po")):
-        with file.open("rb") as source:
-            texts |= {str(e.id): str(e.string) for e in read_po(source) if e.id and e.string}
+    for source in map(BytesIO, sources(language)):
+        texts |= {str(e.id): str(e.string) for e in read_po(source) if e.id and e.string}
     return texts
+
+
+@cache
+def sources(language: str) -> list[bytes]:
+    """A server reads them as it starts, since a new version may be installed before their use."""
+    return [file.read_bytes() for file in sorted((CATALOGUES / language).glob("*.po"))]
 
 
 def _is_phrase(value: object) -> bool:

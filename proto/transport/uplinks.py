@@ -97,6 +97,8 @@ class Uplinks:
         """`wake` asks for a call of `flush` soon."""
         self.name, self.boot, self.wake = name, boot, wake
         self.handled = 0
+        self.predecessors: tuple[str, ...] | None = None
+        """For the heartbeats."""
         self._network, self._random = network, random
         self._links: dict[str, Link] = {}
         self._attachments: dict[Conn, Attachment] = {}
@@ -185,7 +187,7 @@ class Uplinks:
         self.acknowledge()
         if now >= self._next_heartbeat:
             self._next_heartbeat = now + HEARTBEAT_EVERY
-            self._network.send(EVERY_WORKER, Heartbeat(self.name, self.boot))
+            self._network.send(EVERY_WORKER, Heartbeat(self.name, self.boot, self.predecessors))
 
     def acknowledge(self) -> None:
         """Sends the acknowledgements that found no batch to ride on."""

@@ -1,5 +1,7 @@
 """Who owns which name, as learnt from the statuses that processes keep sending."""
 
+from collections.abc import Callable
+from dataclasses import replace
 from typing import NamedTuple
 
 from proto.messages.processes import EVERY_WORKER, Status
@@ -12,6 +14,12 @@ class _Heard(NamedTuple):
     status: Status
 
 
+def _follows(new: Status, old: Status) -> bool:
+    """A gateway's one route holds its boot."""
+    is_namesake = (new.name, new.site) == (old.name, old.site) and new.slot != old.slot
+    return is_namesake and list(new.routes.values()) > list(old.routes.values())
+
+
 class Routes:
     def __init__(self) -> None:
         self._processes: dict[tuple[str, str, int], _Heard] = {}
@@ -20,7 +28,12 @@ class Routes:
 
     @property
     def statuses(self) -> list[Status]:
-        return [heard.status for heard in self._processes.values()]
+        """Of the gateways of one name all but the newest are draining, even before they know."""
+        found = [heard.status for heard in self._processes.values()]
+        return [
+            replace(one, is_draining=True) if any(_follows(new, one) for new in found) else one
+            for one in found
+        ]
 
     def note(self, status: Status, now: float) -> None:
         key = status.name, status.site, status.slot
@@ -32,10 +45,16 @@ class Routes:
             self._rebuild()
 
     def forget_silent(self, now: float) -> None:
-        silent = [key for key, heard in self._processes.items() if now - heard.at > FORGET_AFTER]
-        for key in silent:
+        self._forget(lambda heard: now - heard.at > FORGET_AFTER)
+
+    def forget(self, address: str) -> None:
+        self._forget(lambda heard: heard.status.address == address)
+
+    def _forget(self, is_gone: Callable[[_Heard], bool]) -> None:
+        gone = [key for key, heard in self._processes.items() if is_gone(heard)]
+        for key in gone:
             del self._processes[key]
-        if silent:
+        if gone:
             self._rebuild()
 
     def resolve(self, target: bytes) -> list[bytes]:

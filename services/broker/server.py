@@ -7,7 +7,7 @@ import zmq
 
 from proto.messages.base import pack
 from proto.messages.delivery import Ask, Published, Reply
-from proto.messages.processes import BROKER, CheckStart, Noted, Processes, Restart, Status
+from proto.messages.processes import BROKER, CheckStart, Leaving, Noted, Processes, Restart, Status
 from proto.process.lifecycle import ANNOUNCE_EVERY, Process
 from proto.transport import bus
 from services.broker.routes import Routes
@@ -81,6 +81,8 @@ class Broker:
             case Ask(id=number):
                 own = self._process.status(BROKER, {}, 0, self._routed)
                 self._send(sender, pack(Reply(number, Processes((own, *self._routes.statuses)))))
+            case Leaving():
+                self._routes.forget(sender.decode())
             case Restart():
                 self._process.stop()
 

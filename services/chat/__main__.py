@@ -1,4 +1,7 @@
+from proto.process import installed
+from services.chat.iq_handlers import iq_handlers
 from services.chat.service import plan
 from services.runtime.main import serve
 
+installed.preload(iq_handlers)
 serve("chat", plan)

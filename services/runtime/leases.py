@@ -16,10 +16,15 @@ LOOK_EVERY = 0.2
 
 _ADDED, _CLOSING, _REMOVED = "added", "closing", "removed"
 _DECLARE = "INSERT INTO shards VALUES (?, 0, NULL, 0) ON CONFLICT (name) DO NOTHING"
+_FORMATS = "SELECT part, version FROM formats ORDER BY part"
 _CHANGE = (
     "INSERT INTO shard_changes VALUES (?, ?)"
     " ON CONFLICT (name) DO UPDATE SET status = excluded.status"
 )
+
+
+class Outdated(Exception):
+    """A worker of a newer version has migrated the store."""
 
 
 def add_shard(db: Database, name: str) -> None:
@@ -57,6 +62,7 @@ class Leases:
         self._beats: dict[str, tuple[int, float]] = {}
         self._next_beat = self._next_look = float("-inf")
         db.lock()
+        self._formats = db.rows(_FORMATS)
         db.execute_many(_DECLARE, [(shard,) for shard in shards])
         # This process replaces a dead one of the same name, whose leases need not lapse first.
         for shard, (epoch, owner) in self._owners().items():
@@ -130,6 +136,10 @@ class Leases:
 
     def _balance(self, living: set[str]) -> None:
         owners = self._owners()
+        # After the epochs are read: a migration that commits later raises them, so none is taken.
+        if self._db.rows(_FORMATS) != self._formats:
+            self._db.rollback()
+            raise Outdated
         self.wanted = tuple(name for name in owners if name not in self.closing)
         self.held = {
             name: epoch

@@ -19,6 +19,7 @@ from proto.transport.bus import Bus
 from services.runtime import database, store_ids, stores
 from services.runtime.background import ThreadedBackground
 from services.runtime.context import Resources
+from services.runtime.leases import Outdated
 from services.runtime.migrate import pending
 from services.runtime.service import Plan
 from services.runtime.worker import Worker
@@ -40,6 +41,8 @@ def serve(kind: str, plan: Callable[[Settings], Plan]) -> NoReturn:
             # Memory may be ahead of the store. Nothing uncommitted has left, so start afresh.
             log.error("Cannot use the store: %s", failure)
             sys.exit(1)
+        except Outdated:
+            log.info("A newer worker has migrated the store, so this one restarts.")
 
     def check(settings: Settings) -> None:
         planned = plan(settings)

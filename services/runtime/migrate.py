@@ -15,6 +15,7 @@ from pathlib import Path
 
 from proto.errors import ConfigError
 from services.runtime.database import Database
+from services.runtime.leases import revoke_all
 
 _RUNTIME = Path(__file__).with_name("migrations")
 
@@ -33,7 +34,10 @@ def migrate(db: Database, service: str, folder: Path) -> None:
     db.execute(
         "CREATE TABLE IF NOT EXISTS formats (part TEXT PRIMARY KEY, version BIGINT NOT NULL)"
     )
-    for file in _pending_in(db, service, folder):  # another worker may have been quicker
+    due = _pending_in(db, service, folder)  # another worker may have been quicker
+    if due and db.has_table("shards"):
+        revoke_all(db)  # workers of the previous version must commit nothing more
+    for file in due:
         _apply(file, db)
     db.execute_many(
         "INSERT INTO formats VALUES (?, ?)"

@@ -3,13 +3,16 @@
 honcho stops everything when any one process exits, so each Procfile line runs this instead. The
 child writes to a pipe several times a second. That says it is ready and not stuck, and tells
 the child when the parent has gone. Keep the imports light: a server runs seven of these.
+
+Like nginx's master process, it also holds a gateway's listening sockets, so that they stay open
+from one start to the next, and it can start a successor while the old gateway drains.
 """
 
+import json
 import logging
 import os
 import select
 import signal
-import subprocess
 import sys
 import time
 from itertools import count
@@ -17,8 +20,9 @@ from pathlib import Path
 
 from proto import settings
 from proto.errors import EXIT_CONFIG, ConfigError
-from proto.process import folder, logs
+from proto.process import control, folder, installed, logs
 from services.runtime import honcho_env
+from services.runtime.child import Child
 from services.runtime.owner import Owner
 from services.runtime.version_check import refuse_newer
 
@@ -26,7 +30,6 @@ log = logging.getLogger(__name__)
 
 STOP_DEADLINE = 4.0
 """honcho sends SIGKILL after 5 s."""
-STUCK_AFTER = 15.0
 _POLL = 0.1
 _STEADY_AFTER = 5.0
 _LONGEST_PAUSE = 2.0
@@ -36,6 +39,13 @@ _BROKER_STOPS_IN = 1.0
 class Parent:
     def __init__(self, module: str, owner: Owner, name: str, lock: int) -> None:
         self._module, self._owner, self._name, self._lock = module, owner, name, lock
+        self._children: list[Child] = []
+        """The current one, its successor, and those that drain."""
+        self._current: Child | None = None
+        self._successor: Child | None = None
+        self._sockets: dict[str, int] = {}
+        self._restarts = self._crashes = self._exit_code = 0
+        self._start_at = 0.0
         self._stop_by: float | None = None
         self._was_ready = False
         self._since = time.time()
@@ -44,64 +54,113 @@ class Parent:
         self._stop_by = self._stop_by or time.monotonic() + STOP_DEADLINE
 
     def run(self) -> int:
-        restarts = crashes = 0
-        while self._stop_by is None and not self._owner.is_gone:
-            started = time.monotonic()
-            code = self._run_child(restarts)
-            if self._stop_by is not None:
-                break
-            if code == EXIT_CONFIG and not self._was_ready:
-                return code
-            # Only a child that keeps failing by itself waits. One that was killed has players.
-            is_looping = code not in (0, -signal.SIGKILL)
-            crashes = (
-                crashes + 1 if is_looping and time.monotonic() - started < _STEADY_AFTER else 0
-            )
-            cause = f"by signal {-code}" if code < 0 else f"with code {code}"
-            log.info("%s ended %s; starting it again.", self._name, cause)
-            if crashes > 1:
-                time.sleep(min(_POLL * 2 ** min(crashes, 8), _LONGEST_PAUSE))
-            restarts += 1
-        return 0
-
-    def _run_child(self, restarts: int) -> int:
-        beats, pipe = os.pipe()
-        os.set_blocking(pipe, False)
-        child = subprocess.Popen(
-            [sys.executable, "-P", "-m", self._module],
-            stdin=subprocess.DEVNULL,
-            pass_fds=(pipe, self._lock),
-            env={
-                **os.environ,
-                "TAWERNA_RESPAWN_NAME": self._name,
-                "TAWERNA_RESPAWN_COUNT": str(restarts),
-                "TAWERNA_RESPAWN_PIPE": str(pipe),
-                "TAWERNA_RESPAWN_SINCE": str(self._since),
-            },
-        )
-        os.close(pipe)
-        self._watch(child, beats)
-        os.close(beats)
-        return child.wait()
-
-    def _watch(self, child: "subprocess.Popen[bytes]", beats: int) -> None:
-        silence: float | None = None  # counted in polls, so that a suspended laptop is no hang
-        while True:
-            if select.select([beats], [], [], _POLL)[0]:
-                if not os.read(beats, 4096):
-                    return
-                silence, self._was_ready = 0.0, True
-            elif silence is not None:
-                silence += _POLL
+        while self._stop_by is None or self._children:
             if self._owner.is_gone:
                 self.stop()
             if self._stop_by is not None:
+                self._keep_sockets({})
                 is_late = time.monotonic() > self._stop_by
-                child.send_signal(signal.SIGKILL if is_late else signal.SIGTERM)
-            elif silence is not None and silence > STUCK_AFTER:
-                log.warning("%s has been stuck for %.0f s; killing it.", self._name, STUCK_AFTER)
-                child.kill()
-                silence = None
+                for child in self._children:
+                    child.process.send_signal(signal.SIGKILL if is_late else signal.SIGTERM)
+            elif not (self._current or self._successor) and time.monotonic() >= self._start_at:
+                self._current = self._start(is_successor=False)
+            self._watch()
+        return self._exit_code
+
+    def _start(self, *, is_successor: bool) -> Child | None:
+        variables = {
+            "NAME": self._name,
+            "COUNT": self._restarts + is_successor,
+            "SINCE": self._since,
+            "SOCKETS": json.dumps(self._sockets),
+            "SUCCESSOR": "1" if is_successor else "",
+        }
+        try:
+            child = Child(self._module, variables, [self._lock, *self._sockets.values()])
+        except OSError as error:  # an installation may be replacing the interpreter
+            self._report_failure(f"Cannot run {sys.executable}: {error.strerror}.")
+            self._start_at = time.monotonic() + _LONGEST_PAUSE
+            return None
+        self._children.append(child)
+        return child
+
+    def _watch(self) -> None:
+        before = time.monotonic()
+        sources = [
+            source for one in self._children for source in (one.beats, one.control.socket.fileno())
+        ]
+        readable = select.select(sources, [], [], _POLL)[0]
+        passed = min(time.monotonic() - before, _POLL)  # so that a suspended laptop is no hang
+        for child in list(self._children):
+            for notice in child.control.receive():
+                self._obey(child, notice)
+            if child.beats not in readable:
+                child.note_silence(passed, self._name)
+            elif child.read_beats():
+                self._was_ready = True
+            else:
+                self._reap(child)
+        late = self._successor
+        if late and time.monotonic() - late.started > control.SUCCESSOR_SECONDS:
+            late.failure = f"It was not ready in {control.SUCCESSOR_SECONDS} s."
+            late.process.kill()
+
+    def _obey(self, child: Child, notice: control.Notice) -> None:
+        if notice.word == control.FAILED:
+            child.failure = notice.text
+        elif notice.word == control.LISTENING:
+            self._keep_sockets(dict(zip(notice.text.split(), notice.descriptors, strict=False)))
+            if child is self._successor:
+                if self._current:
+                    log.info(
+                        "%s is replaced; pid %d drains.", self._name, self._current.process.pid
+                    )
+                    self._current.control.send(control.DRAIN)
+                self._current, self._successor = child, None
+                self._restarts += 1
+        elif notice.word == control.REPLACE and child is self._current and self._stop_by is None:
+            self._successor = self._successor or self._start(is_successor=True)
+
+    def _keep_sockets(self, sockets: dict[str, int]) -> None:
+        for descriptor in self._sockets.values():
+            os.close(descriptor)
+        self._sockets = sockets
+
+    def _reap(self, child: Child) -> None:
+        self._children.remove(child)
+        child.close()
+        code = child.process.wait()
+        cause = f"by signal {-code}" if code < 0 else f"with code {code}"
+        if self._stop_by is not None:
+            return
+        if child is self._successor:
+            self._successor = None
+            self._report_failure(child.failure or f"It ended {cause}. The server's log says why.")
+        elif child is not self._current:
+            ending = f"ended {cause}" if code else "has ended"
+            log.info("The draining %s (pid %d) %s.", self._name, child.process.pid, ending)
+        elif code == EXIT_CONFIG and not self._was_ready:
+            self._exit_code = code
+            self.stop()
+        else:
+            log.info("%s ended %s; starting it again.", self._name, cause)
+            self._plan_restart(child, code)
+
+    def _plan_restart(self, ended: Child, code: int) -> None:
+        """Only a child that keeps failing by itself waits. One that was killed has players."""
+        now = time.monotonic()
+        is_looping = code not in (0, -signal.SIGKILL) and now - ended.started < _STEADY_AFTER
+        self._crashes = self._crashes + 1 if is_looping else 0
+        self._current = None
+        self._restarts += self._successor is None
+        if self._crashes > 1:
+            self._start_at = now + min(_POLL * 2 ** min(self._crashes, 8), _LONGEST_PAUSE)
+            self._keep_sockets({})  # a refusal is better than a wait with no end
+
+    def _report_failure(self, why: str) -> None:
+        log.error("A new %s did not start: %s", self._name, why)
+        if self._current:
+            self._current.control.send(control.FAILED, why)
 
 
 def _lock(data: Path, name: str, patience: float) -> int | None:
@@ -153,6 +212,7 @@ def main(module: str) -> int:
             log.warning("%s", warning)
     signal.signal(signal.SIGTERM, parent.stop)
     signal.signal(signal.SIGINT, parent.stop)
+    installed.guard()
     return parent.run()
 
 

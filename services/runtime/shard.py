@@ -20,6 +20,7 @@ from services.runtime.clock import Clock, Moment
 from services.runtime.context import Context, Resources
 from services.runtime.database import Database, StoreFailure
 from services.runtime.delivery_store import RESTORED_BOOT, DeliveryStore, LeaseLost
+from services.runtime.departures import Departures
 from services.runtime.dispatcher import FAULT, SECOND_FAULT, Dispatcher, Stop, Undo
 from services.runtime.meter import Meter
 from services.runtime.service import Plan
@@ -73,6 +74,7 @@ class Shard:
         self._background = background
         self._follower = AccountFollower(resources.db, name)
         self._clock = Clock(self._delivery.clock, moment.monotonic)
+        self._departures = Departures()
         self._no_tick_before = self._next_trim = self._next_step = -math.inf
         to_accounts = self._delivery.links.get(accounts.SHARD)
         has_backlog = bool(to_accounts and to_accounts.backlog)
@@ -210,7 +212,10 @@ class Shard:
         for packet in self.inbox:
             yield from self._jobs_in(packet)
         for link in list(delivery.links.values()):
-            if self._is_gone(link):
+            if self._departures.includes(link.peer, link.boot):
+                yield from self._closing(link)
+                delivery.end_link(link.peer)
+            elif self._is_gone(link):
                 yield from self._closing(link)
         while self.is_closing and delivery.hellos:
             yield dispatcher.turn_away, next(iter(delivery.hellos))
@@ -220,6 +225,8 @@ class Shard:
             yield (self._tick,)
 
     def _jobs_in(self, packet: Packet | Heartbeat) -> Iterator[Job]:
+        if self._departures.includes(packet.source, packet.boot):
+            return  # it was delayed, and on a new link its items would be applied again
         link = self._delivery.links.get(packet.source)
         if link is None or packet.boot > link.boot:
             if link is not None:
@@ -230,6 +237,7 @@ class Shard:
         if packet.source.startswith(GATEWAYS):
             self._clock.heard(packet.source)
         if isinstance(packet, Heartbeat):
+            self._departures.note(packet)
             return
         if incarnation := link.needed_reset(packet):
             yield from self._closing(link)

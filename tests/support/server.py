@@ -140,7 +140,7 @@ class Server:
 
     def statuses(self):
         with Remote(self.settings) as remote:
-            return {status.name: status for status in remote.processes(PATIENCE).statuses}
+            return {status.label: status for status in remote.processes(PATIENCE).statuses}
 
     def pid(self, name):
         """Of `mud.2`; `chess` means `chess.1`."""

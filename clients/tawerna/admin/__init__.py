@@ -22,6 +22,7 @@ _HERE = __name__
         "restore": f"{_HERE}.backups:restore",
         "status": f"{_HERE}.processes:status",
         "top": f"{_HERE}.top:top",
+        "upgrade": f"{_HERE}.upgrade:upgrade",
         "user": f"{_HERE}.users:user",
     },
 )

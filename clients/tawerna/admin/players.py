@@ -4,7 +4,7 @@ import click
 
 from clients.tawerna.admin.tables import counted
 from clients.tawerna.remote import Remote, running_server
-from proto.messages.processes import GATEWAYS, Announce, Kick
+from proto.messages.processes import Announce, Kick
 from proto.text.controls import printable
 
 _LONGEST_TEXT = 1000
@@ -12,9 +12,9 @@ _LONGEST_TEXT = 1000
 
 def order_gateways(remote: Remote, order: Kick | Announce) -> int:
     """Returns how many connections it reached."""
-    routes = {route for status in remote.processes().statuses for route in status.routes}
-    gateways = sorted(route for route in routes if route.startswith(GATEWAYS))
-    return sum(remote.ask(gateway, order).connections for gateway in gateways)
+    gateways = [found for found in remote.processes().statuses if found.kind == "gateway"]
+    answers = [remote.ask_process(gateway, order) for gateway in gateways]
+    return sum(answer.connections for answer in answers if answer)
 
 
 def _text(_: click.Context, __: click.Parameter, words: tuple[str, ...]) -> str:

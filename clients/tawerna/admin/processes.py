@@ -1,18 +1,15 @@
 """`tawerna admin status` and `restart`."""
 
 import json
-import time
 
 import click
 
-from clients.tawerna.admin import tables
+from clients.tawerna.admin import replacing, tables
 from clients.tawerna.admin.preflight import start_mistakes
 from clients.tawerna.remote import NoAnswer, Remote
 from proto import settings
 from proto.errors import ConfigError
-from proto.messages.processes import Restart, Status
-
-_RESTART_SECONDS = 20
+from proto.messages.processes import Status
 
 
 @click.command()
@@ -38,6 +35,8 @@ def _fields(found: Status) -> dict[str, object]:
         "restarts": found.restarts,
         "backlog": found.backlog,
         "connections": found.connections,
+        "draining": found.is_draining,
+        "drain_left": None if found.drain_left is None else round(found.drain_left, 1),
     }
 
 
@@ -54,52 +53,29 @@ def _running_names(_: click.Context, __: click.Parameter, start: str) -> list[st
 @click.command()
 @click.argument("name", shell_complete=_running_names)
 @click.option("--force", is_flag=True, help="Do not check that it could start again.")
-def restart(name: str, force: bool) -> None:
+@replacing.make_room_option
+def restart(name: str, force: bool, make_room: bool) -> None:
     """Restart one process, or all of a kind.
 
-    NAME is like mud.2, or mud. Players stay connected, unless it is the gateway. Nothing is
-    restarted if a setting, the world, the certificate or the store would keep it from starting.
+    NAME is like mud.2, or mud. Players stay connected: the old gateway serves its connections on,
+    beside the new one. Nothing is restarted if a setting, the world, the certificate or the store
+    would keep it from starting.
     """
     with Remote(settings.load()) as remote:
-        running = remote.processes().statuses
+        running = [found for found in remote.processes().statuses if not found.is_draining]
         chosen = [old for old in running if name.lower() in (old.name, old.kind)]
         if not chosen:
             names = ", ".join(sorted({found.name for found in running}))
             raise click.ClickException(f"No process is called {name!r}. There are: {names}.")
+        if not make_room:
+            replacing.check_room(remote, chosen)
         if not force:
-            _check(remote, [old for old in chosen if not _has_left(remote, old)])
+            _check(remote, [old for old in chosen if not replacing.has_left(remote, old)])
         for old in chosen:
-            if _has_left(remote, old):
-                click.echo(f"{old.name} has stopped.")
-            else:
-                new = _replace(remote, old)
-                click.echo(f"Restarted {old.name} (pid {old.pid}, now {new.pid}).")
+            replacing.replace(remote, old, make_room=make_room)
 
 
 def _check(remote: Remote, processes: list[Status]) -> None:
     if mistakes := start_mistakes(remote, processes):
         heading = "Nothing was restarted, because it could not start again:"
         raise click.ClickException("\n  ".join([heading, *mistakes]))
-
-
-def _latest(remote: Remote, old: Status) -> Status | None:
-    running = remote.processes(_RESTART_SECONDS).statuses
-    return next((new for new in running if (new.name, new.site) == (old.name, old.site)), None)
-
-
-def _has_left(remote: Remote, old: Status) -> bool:
-    """The broker goes on listing a process for a moment after its last status."""
-    while (found := _latest(remote, old)) == old:
-        time.sleep(0.05)
-    return found is None
-
-
-def _replace(remote: Remote, old: Status) -> Status:
-    deadline = time.monotonic() + _RESTART_SECONDS
-    while time.monotonic() < deadline:
-        if found := _latest(remote, old):
-            if found.pid != old.pid:
-                return found
-            remote.bus.send(found.address, Restart())
-        time.sleep(0.1)
-    raise click.ClickException(f"{old.name} has not come back in {_RESTART_SECONDS} s.")

@@ -29,11 +29,11 @@ def console() -> Console:
 
 
 def in_order(statuses: Iterable[Status]) -> list[Status]:
-    return sorted(statuses, key=lambda status: (status.kind, len(status.name), status.name))
+    return sorted(statuses, key=lambda s: (s.kind, len(s.name), s.name, s.is_draining, s.uptime))
 
 
 def of_processes(statuses: Sequence[Status], columns: Columns = USUAL) -> Table:
-    shown: dict[str, Callable[[Status], object]] = {"name": lambda status: status.name}
+    shown: dict[str, Callable[[Status], object]] = {"name": lambda status: status.label}
     if len({status.site for status in statuses}) > 1:
         shown["host"] = lambda status: status.host
     shown |= columns
@@ -48,6 +48,9 @@ def of_processes(statuses: Sequence[Status], columns: Columns = USUAL) -> Table:
 
 
 def _role(status: Status) -> str:
+    if status.is_draining:
+        left = timedelta(seconds=int(status.drain_left or 0))
+        return f"(draining {counted(status.connections, 'connection')}, {left} left)"
     if status.kind == "gateway":
         return f"({counted(status.connections, 'connection')})"
     return "" if status.kind == "broker" else "(standby)"

@@ -67,7 +67,7 @@ def _views(remote: Remote, every: float) -> Iterator[RenderableType]:
     trends: dict[tuple[str, str], Trend] = defaultdict(Trend)
 
     def trend(status: Status) -> Trend:
-        return trends[status.name, status.site]
+        return trends[status.label, status.site]
 
     columns: tables.Columns = {
         **{title: tables.USUAL[title] for title in ("pid", "uptime", "restarts", "backlog")},
@@ -76,7 +76,7 @@ def _views(remote: Remote, every: float) -> Iterator[RenderableType]:
         "p99": lambda status: trend(status).milliseconds(0.99),
         "cpu%": lambda status: trend(status).per_second("cpu", 100),
         "MiB": lambda status: status.peak_memory >> 20,
-        "shards": lambda status: len(status.shards) or "",
+        "shards": lambda status: "draining" if status.is_draining else len(status.shards) or "",
     }
     while True:
         try:

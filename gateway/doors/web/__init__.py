@@ -10,8 +10,9 @@ from aiohttp.http import HttpProcessingError
 from gateway import listeners
 from gateway.doors import Door, tcp
 from gateway.doors.web import about, admission, api, health, login, pages, websocket_routes
-from gateway.doors.web.http_connection import HttpConnection
+from gateway.doors.web.http_connection import HttpConnection, close_idle_connections
 from gateway.doors.web.origin_guard import OriginGuard
+from gateway.doors.web.page_sessions import hand_over_pages
 from gateway.doors.web.proxies import Proxies
 from gateway.limits import Addresses
 from gateway.state import Gateway
@@ -37,6 +38,8 @@ async def _open(gateway: Gateway, listener: socket.socket) -> object:
     runner = web.AppRunner(app)
     await runner.setup()
     assert runner.server
+    gateway.on_drain.append(partial(close_idle_connections, runner.server))
+    gateway.on_drain.append(partial(hand_over_pages, gateway))
     connection = partial(HttpConnection, runner.server, addresses, proxies)
     return await tcp(connection)(gateway, listener)
 

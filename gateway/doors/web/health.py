@@ -10,6 +10,7 @@ from gateway import banner, doors
 from gateway.doors.web.proxies import is_surely_local
 from gateway.state import Gateway
 from proto.messages.processes import BROKER, ListProcesses, Processes
+from proto.process import installed
 
 _PATIENCE = 1.0
 _STALLED_AFTER = 5.0
@@ -17,6 +18,8 @@ _STALLED_AFTER = 5.0
 
 def routes(gateway: Gateway) -> list[web.RouteDef]:
     open_doors = [door for door, _ in doors.enabled(gateway.settings).values()]
+
+    installed.preload_modules("gateway.doors.web.metrics")
 
     async def processes() -> Processes:
         try:

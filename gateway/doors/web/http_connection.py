@@ -1,6 +1,8 @@
 """An HTTP connection, counted against its address."""
 
 import asyncio
+import math
+import time
 
 from aiohttp import web
 
@@ -14,6 +16,9 @@ MOST_PER_ADDRESS = 2 * limits.CONNECTIONS_PER_ADDRESS
 TOO_MANY = "Too many connections from this address.\n"
 
 _IDLE_SECONDS = 75
+_IDLE_SECONDS_IN_DRAIN = 1.0
+"""A client that has just been answered may be sending again, and a close would reset that."""
+_FIRST_REQUEST_SECONDS_IN_DRAIN = 10.0
 _REFUSAL = (
     b"HTTP/1.1 429 Too Many Requests\r\nContent-Type: text/plain\r\nConnection: close\r\n\r\n"
 ) + TOO_MANY.encode()
@@ -32,6 +37,7 @@ class HttpConnection(web.RequestHandler):
             access_log=None,  # type: ignore[arg-type]  # aiohttp's documented way to keep no log
         )
         self._addresses, self._proxies, self._gateway = addresses, proxies, gateway
+        self._idle_from = time.monotonic() + _FIRST_REQUEST_SECONDS_IN_DRAIN
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         peer = (transport.get_extra_info("peername") or ("",))[0]
@@ -49,6 +55,24 @@ class HttpConnection(web.RequestHandler):
         self._usage.connections -= 1
         super().connection_lost(exc)
 
+    def data_received(self, data: bytes) -> None:
+        if data:
+            self._idle_from = math.inf
+        super().data_received(data)
+
+    async def finish_response(
+        self, request: web.BaseRequest, resp: web.StreamResponse, start_time: float | None
+    ) -> tuple[web.StreamResponse, bool]:
+        if self._gateway.is_draining:
+            resp.force_close()  # sends `Connection: close`
+        finished = await super().finish_response(request, resp, start_time)
+        self._idle_from = time.monotonic() + _IDLE_SECONDS_IN_DRAIN
+        return finished
+
+    def close_if_idle(self) -> None:
+        if time.monotonic() > self._idle_from and not self._request_in_progress:
+            self.force_close()  # after what is still to be written
+
     def _refuse(self, transport: asyncio.BaseTransport) -> None:
         """Hands the socket over, without waiting for a request that may never come."""
         refused = Connection(self._gateway)
@@ -56,3 +80,12 @@ class HttpConnection(web.RequestHandler):
         refused.connection_made(transport)
         refused.write(_REFUSAL)
         refused.shut()
+
+
+async def close_idle_connections(server: web.Server) -> None:
+    """While the gateway drains, so that each browser's next request goes to its successor."""
+    while True:
+        for connection in server.connections:
+            if isinstance(connection, HttpConnection):
+                connection.close_if_idle()
+        await asyncio.sleep(0.1)

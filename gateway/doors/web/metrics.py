@@ -40,14 +40,21 @@ class _Collector:
             kind = CounterMetricFamily if name.endswith("_total") else GaugeMetricFamily
             family = kind(f"tawerna_{name}", meaning, labels=_LABELS)
             for status in self.statuses:
-                family.add_metric((status.name, status.site), value(status))
+                family.add_metric((status.label, status.site), value(status))
             yield family
         meaning = "A worker's step, or a gateway's wait for a commit."
         latency = HistogramMetricFamily("tawerna_latency_seconds", meaning, labels=_LABELS)
         for status in self.statuses:
             buckets = list(zip(_BUCKETS, accumulate(status.timings), strict=True))
-            latency.add_metric((status.name, status.site), buckets, status.timings_total)
+            latency.add_metric((status.label, status.site), buckets, status.timings_total)
         yield latency
+        meaning = "Time until a draining gateway closes its connections."
+        drains = GaugeMetricFamily("tawerna_drain_seconds", meaning, labels=_LABELS)
+        for status in self.statuses:
+            if status.is_draining:
+                drains.add_metric((status.label, status.site), round(status.drain_left or 0, 1))
+        if drains.samples:
+            yield drains
 
 
 def response(statuses: Sequence[Status]) -> web.Response:

@@ -4,10 +4,13 @@ import asyncio
 import gzip
 import hashlib
 from dataclasses import dataclass
+from functools import cache, partial
 from pathlib import Path
 from urllib.parse import quote
 
 from aiohttp import hdrs, web
+
+from proto.process import installed
 
 FOLDER = Path(__file__).parents[3] / "clients" / "web"
 """In a checkout and in an installed wheel alike, `clients` stands beside `gateway`."""
@@ -39,12 +42,15 @@ class _File:
 
 
 def routes() -> list[web.RouteDef]:
+    sources = {path: path.read_bytes() for path in FOLDER.rglob("*") if path.suffix in _TYPES}
+    load = cache(partial(_load, sources))
+    installed.preload(load)
     loading: asyncio.Future[dict[str, _File]] | None = None
 
     async def serve(request: web.Request) -> web.Response:
-        # At the first visit and off the loop, so that neither a restart nor a game waits for it.
+        # A visit may come before the preloading. Off the loop, so that no game waits for it.
         nonlocal loading
-        loading = loading or asyncio.ensure_future(asyncio.to_thread(_load))
+        loading = loading or asyncio.ensure_future(asyncio.to_thread(load))
         name = request.match_info["name"] or "index.html"
         if not (file := (await asyncio.shield(loading)).get(name)):
             raise web.HTTPNotFound(text="There is no such page.\n")
@@ -75,11 +81,10 @@ def _respond(request: web.Request, file: _File, policy: str) -> web.Response:
     return web.Response(body=body, headers=headers, content_type=file.type, charset="utf-8")
 
 
-def _load() -> dict[str, _File]:
+def _load(sources: dict[Path, bytes]) -> dict[str, _File]:
     files = {
-        path.relative_to(FOLDER).as_posix(): _File.of(path.suffix, path.read_bytes())
-        for path in FOLDER.rglob("*")
-        if path.suffix in _TYPES
+        path.relative_to(FOLDER).as_posix(): _File.of(path.suffix, body)
+        for path, body in sources.items()
     }
     return files | {"style/pieces.css": _File.of(".css", _pieces().encode())}
 
