@@ -8,7 +8,7 @@ from tests.support.programs import ROOT, eventually
 class Build:
     def __init__(self, server):
         """The server, and the commands that it runs, use this copy."""
-        self.root, self._server = server.folder / "build", server
+        self.root, self.server = server.folder / "build", server
         for package in ("clients", "gateway", "proto", "services"):
             shutil.copytree(ROOT / package, self.root / package)
         shutil.copy(ROOT / "Procfile", self.root)
@@ -16,7 +16,7 @@ class Build:
 
     def settle(self):
         """A process needs a moment after its start before its files may change."""
-        eventually(lambda: all(one.is_preloaded for one in self._server.statuses().values()))
+        eventually(lambda: all(one.is_preloaded for one in self.server.statuses().values()))
 
     def edit(self, name, old, new):
         file = self.root / name

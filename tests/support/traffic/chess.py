@@ -1,8 +1,8 @@
 """Chess players who replay legal games, and check each move on both sides of the board."""
 
 import re
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import dataclass, replace
+from functools import cache, partial
 from itertools import count
 from random import Random
 from time import perf_counter
@@ -18,7 +18,7 @@ _DIFFERENT_GAMES = 200
 
 
 @cache
-def _moves(seed):
+def random_game(seed):
     """A random game that is not over: each move as it is sent, and how its line comes back."""
     random, board, moves = Random(seed), chess.Board(), []
     while len(moves) < _PLIES:
@@ -61,13 +61,18 @@ class Boards(Load):
         pairs = zip(players[::2], players[1::2], strict=True)
         self._boards = [_Board(pair, seed) for seed, pair in enumerate(pairs)]
         seeds = range(min(len(players), _DIFFERENT_GAMES))
-        self._games = [_moves(seed)[:plies] for seed in seeds]
+        self._games = [random_game(seed)[:plies] for seed in seeds]
 
     async def open(self):
         await self.each(self._sit_down, self._boards)
 
     def scripts(self, tally):
         return [self._play(board, tally) for board in self._boards]
+
+    def checkpoint(self):
+        """Returns a function that makes the players expect the games as they are now."""
+        boards = [replace(board) for board in self._boards]
+        return partial(setattr, self, "_boards", boards)
 
     async def audit(self):
         await super().audit()

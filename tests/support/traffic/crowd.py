@@ -17,10 +17,11 @@ _BURST = 3
 """Requests are sent ahead of their replies where a protocol allows it, so that order is tested."""
 
 
-def crowded_server(folder, mud_workers=2, new_server=Server):
+def crowded_server(folder, mud_workers=2, new_server=Server, **settings):
     """The whole server, on the world that a `Crowd` knows."""
     halls = world.write(folder / "world", _HALLS, zones=_HALLS)
-    return new_server(folder, mud_workers=mud_workers, mud_world=halls, mud_pace=0, rate_limit=0)
+    settings |= {"mud_world": halls, "mud_pace": 0, "rate_limit": 0}
+    return new_server(folder, mud_workers=mud_workers, **settings)
 
 
 class Crowd:

@@ -3,6 +3,8 @@
 import asyncio
 from array import array
 from contextlib import asynccontextmanager
+from functools import partial
+from itertools import repeat
 from time import perf_counter
 
 from tests.support.programs import PATIENCE
@@ -60,6 +62,8 @@ class Load:
 
     def __init__(self, port):
         self.port = port
+        self.dialers = repeat(partial(Wire.to, port))
+        """Each makes one connection."""
         self._wires = set()
 
     async def __aenter__(self):
@@ -87,7 +91,7 @@ class Load:
                 raise Wrong(f"the server closed a connection after {wire.unread!r}")
 
     async def connect(self):
-        wire = await Wire.to(self.port)
+        wire = await next(self.dialers)()
         self._wires.add(wire)
         return wire
 

@@ -28,8 +28,10 @@ class Wire(asyncio.Protocol):
         self._arrival = None
 
     @classmethod
-    async def to(cls, port):
-        _, wire = await asyncio.get_running_loop().create_connection(cls, "127.0.0.1", port)
+    async def to(cls, port, tls=None):
+        _, wire = await asyncio.get_running_loop().create_connection(
+            cls, "127.0.0.1", port, ssl=tls, server_hostname=tls and "localhost"
+        )
         return wire
 
     async def start_tls(self, context):
