@@ -210,6 +210,7 @@ class ReadChanges(Query[Changes]):
     after: int
 
 
+@public("name")
 @message("accounts.PasswordChanged")
 class PasswordChanged(Event):
     topic = "account.password"
