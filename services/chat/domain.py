@@ -59,6 +59,20 @@ class Domain:
         if not self.has_account(address):
             raise Refusal("unknown-player", "There is no account {address}.", address=address.bare)
 
+    def may_contact(self, sender: str, recipient: str) -> bool:
+        """Both are bare addresses. The server and one's own resources can always be reached."""
+        if sender == recipient or self.name in (sender, recipient):
+            return True
+        names = sender.partition("@")[0], recipient.partition("@")[0]
+        return self.context.accounts.may_contact(*names)
+
+    def check_contact(self, sender: str, recipient: str) -> None:
+        if not self.may_contact(sender, recipient):
+            raise Refusal("forbidden", "You may not do that.")
+
+    def reachable(self, sender: str, resources: Iterable[Resource]) -> list[Resource]:
+        return [each for each in resources if self.may_contact(sender, each.bare)]
+
     def charge(self, stanza: Stanza, copies: int = 1) -> None:
         """Against its sender's storage quota, before it is stored."""
         size = len(f"{stanza.id}{stanza.to}{stanza.attributes}{stanza.payload}".encode())

@@ -37,7 +37,8 @@ def say(domain: Domain, conn: Conn, said: Say) -> None:
 @on_post(Notice)
 def notify(domain: Domain, _source: str, notice: Notice) -> None:
     accounts = domain.context.accounts
-    if not (account := accounts.look_up(notice.to)):
+    account = accounts.look_up(notice.to)
+    if not (account and accounts.may_contact(notice.sender, account.name)):
         return
     recipient = _addressee(domain, account.name).bare
     author = accounts.look_up(notice.sender)

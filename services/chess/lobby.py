@@ -8,6 +8,7 @@ import chess
 from proto.errors import Refusal
 from proto.messages import chat
 from proto.messages.chess import (
+    HOST,
     Accept,
     Cancel,
     Cancelled,
@@ -45,6 +46,8 @@ class Lobby:
     def show_invitations(self, conn: Conn) -> None:
         player, stored = self._presence.player(conn), self._invitations
         received = [each.invitation for name in names_of(player) for each in stored.sent_to(name)]
+        may_contact = self._context.accounts.may_contact
+        received = [each for each in received if may_contact(each.sender, player.name)]
         for invitation in (*received, *stored.sent_by(player.name)):
             self._context.tell(conn, self._shown(invitation))
 
@@ -52,6 +55,7 @@ class Lobby:
         invitation = self._invitations.find(game)
         if invitation and invitation.sender != player.name:
             _require_invited(player, invitation)
+            self._require_contact(invitation.sender, player.name)
         return invitation and self._shown(invitation)
 
     @on_message(Invite)
@@ -65,8 +69,8 @@ class Lobby:
         to = self._presence.resolve(request.to) if request.to else None
         if to in names_of(player):
             raise Refusal("bad-request", "You cannot invite yourself.")
-        if to:
-            self._require_contact(player.name, to)
+        for name in self._players_called(to):
+            self._require_contact(player.name, name)
         invitations.require_room(self._invitations.sent_by(player.name), to)
         self._context.keep(_INVITATION_BYTES)
         game = self._new_id(_SHORT_ID if to else _SECRET_ID)
@@ -86,6 +90,7 @@ class Lobby:
         invitation = self._open(game_id)
         _require_invited(player, invitation)
         self._require_contact(player.name, invitation.sender)
+        self._require_contact(invitation.sender, player.name)  # a link reaches anyone unasked
         players = [invitation.sender, player.name]
         for name in players:
             if len(self._games.in_play(name)) >= MOST_GAMES:
@@ -119,6 +124,12 @@ class Lobby:
         if invitation.sender != player.name:
             raise Refusal("not-your-game", "Only the inviter can cancel.")
         self._withdraw(invitation, Cancelled(request.game, player.name))
+
+    def _players_called(self, to: str | None) -> list[str]:
+        """The host has a name only while connected, so a later login is checked when it comes."""
+        if to == HOST:
+            return [self._presence.player(conn).name for conn in self._presence.connections_of(to)]
+        return [to] if to else []
 
     def _require_contact(self, sender: str, recipient: str) -> None:
         if not self._context.accounts.may_contact(sender, recipient):

@@ -15,6 +15,8 @@ def route(domain: Domain, sender: Resource, to: Jid, iq: Stanza) -> None:
     is_request = iq.type in ("get", "set")
     if not (iq.id and len(iq.tags) == 1 if is_request else iq.type in ("result", "error")):
         raise Refusal("bad-request", "A request is a get or a set, with an id and one child.")
+    if to.domain == domain.name:
+        domain.check_contact(sender.bare, to.bare)
     if to.resource and to.domain == domain.name:
         forgery.check_request(iq)
         target = domain.resources.find(to)

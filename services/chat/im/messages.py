@@ -17,6 +17,7 @@ from services.chat.xeps import carbons, offline
 
 
 def route(domain: Domain, sender: Resource, to: Jid, message: Stanza) -> None:
+    domain.check_contact(sender.bare, to.bare)
     target = domain.resources.find(to) if to.resource else None
     if message.type in ("error", "groupchat"):
         if not target:

@@ -36,7 +36,7 @@ def announce(domain: Domain, resource: Resource, presence: Stanza) -> None:
 def withdraw(domain: Domain, resource: Resource, presence: Stanza = UNAVAILABLE) -> None:
     audience = _audience(domain, resource) if resource.presence else []
     for address in resource.directed:
-        audience += _addressees(domain, jid.parse(address))
+        audience += domain.reachable(resource.bare, _addressees(domain, jid.parse(address)))
     domain.send_all(audience, presence, resource.jid)
     for room in domain.rooms.joined_by(resource):
         occupancy.leave(domain, room, room.occupant(resource), presence)
@@ -46,6 +46,7 @@ def withdraw(domain: Domain, resource: Resource, presence: Stanza = UNAVAILABLE)
 
 
 def direct(domain: Domain, sender: Resource, to: Jid, presence: Stanza) -> None:
+    domain.check_contact(sender.bare, to.bare)
     if presence.type != "error":
         others = tuple(address for address in sender.directed if address != to.full)
         if not presence.type and len(others) >= limits.DIRECTED_PRESENCES:
@@ -59,6 +60,8 @@ def direct(domain: Domain, sender: Resource, to: Jid, presence: Stanza) -> None:
 
 def probe(domain: Domain, sender: Resource, to: Jid, id: str) -> None:
     if to.bare != sender.bare and domain.rosters.state(sender.bare, to.bare) != "granted":
+        return
+    if not domain.may_contact(to.bare, sender.bare):
         return
     if not any(found.presence for found in _addressees(domain, to)):
         domain.send(sender, Stanza("presence", "unavailable", id), to.full)
@@ -74,18 +77,20 @@ def show(domain: Domain, viewers: list[Resource], *accounts: str) -> None:
     for shown in domain.resources.available(*accounts):
         assert shown.presence
         others = (viewer for viewer in viewers if viewer is not shown)
-        domain.send_all(others, budget.fit(shown.presence), shown.jid)
+        domain.send_all(domain.reachable(shown.bare, others), budget.fit(shown.presence), shown.jid)
 
 
 def _bring_up_to_date(domain: Domain, resource: Resource) -> None:
     show(domain, [resource], *sorted({resource.bare, *domain.rosters.targets(resource.bare)}))
     budget = PresenceBudget()
     for watcher, request in domain.rosters.requests(resource.bare):
-        domain.send(resource, budget.fit(request), watcher)
+        if domain.may_contact(watcher, resource.bare):
+            domain.send(resource, budget.fit(request), watcher)
 
 
 def _audience(domain: Domain, resource: Resource) -> list[Resource]:
-    return domain.resources.available(resource.bare, *domain.rosters.watchers(resource.bare))
+    watchers = domain.resources.available(resource.bare, *domain.rosters.watchers(resource.bare))
+    return domain.reachable(resource.bare, watchers)
 
 
 def _addressees(domain: Domain, to: Jid) -> list[Resource]:

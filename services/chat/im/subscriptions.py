@@ -10,6 +10,7 @@ from services.chat.im import presence, roster_pushes
 
 
 def _subscribe(domain: Domain, user: str, contact: Jid, request: Stanza) -> None:
+    domain.check_contact(user, contact.bare)
     if not domain.has_account(contact):
         _tell(domain, contact.bare, user, Stanza("presence", "unsubscribed", request.id))
     elif domain.rosters.state(user, contact.bare) == "granted":
@@ -27,6 +28,7 @@ def _subscribe(domain: Domain, user: str, contact: Jid, request: Stanza) -> None
 def _grant(domain: Domain, user: str, contact: Jid, answer: Stanza) -> None:
     if domain.rosters.state(contact.bare, user) != "asked":
         return
+    domain.check_contact(user, contact.bare)
     domain.rosters.add(user, contact.bare)
     domain.rosters.subscribe(contact.bare, user, None)
     roster_pushes.changed(domain, user, contact.bare)
@@ -46,7 +48,8 @@ def end(domain: Domain, user: str, contact: Jid, notice: Stanza) -> None:
         # First, since a client may ignore presence once it knows that the right has ended.
         for hidden in domain.resources.available(target):
             domain.send_all(domain.resources.available(watcher), presence.UNAVAILABLE, hidden.jid)
-    _tell(domain, user, contact.bare, notice)
+    if domain.may_contact(user, contact.bare):  # the roster's push below tells of the change
+        _tell(domain, user, contact.bare, notice)
     roster_pushes.changed(domain, watcher, target)
     if state == "granted":
         roster_pushes.changed(domain, target, watcher)

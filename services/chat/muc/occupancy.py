@@ -53,17 +53,17 @@ def _check_not_reserved(domain: Domain, sender: Resource, nick: str) -> None:
 
 
 def _update(domain: Domain, room: Room, occupant: Occupant, nick: str, presence: Stanza) -> None:
-    keepers = room.with_nick(occupant.nick) if nick != occupant.nick else []
-    keeper = next((other for other in reversed(keepers) if other is not occupant), None)
+    sharers = room.with_nick(occupant.nick) if nick != occupant.nick else []
+    sharer = next((other for other in reversed(sharers) if other is not occupant), None)
     _rename(domain, room, occupant, nick)
     occupant.presence = _shown(presence)
     domain.rooms.save_occupant(room, occupant)
     occupant_presence.broadcast(
         domain, room, occupant, only_own=_status_if_normalized(presence, nick)
     )
-    if keeper:  # the client has been told that its old nick is gone, but another still has it
-        item = muc_user.item(room, keeper)
-        occupant_presence.send(domain, room, [occupant], keeper.nick, keeper.presence, item)
+    if sharer:  # the client has been told that its old nick is gone, but another still has it
+        item = muc_user.item(room, sharer)
+        occupant_presence.send(domain, room, [occupant], sharer.nick, sharer.presence, item)
 
 
 def _rename(domain: Domain, room: Room, occupant: Occupant, nick: str) -> None:

@@ -83,7 +83,8 @@ def _send_private(domain: Domain, room: Room, sender: Resource, nick: str, messa
         raise Refusal("bad-request", "A message to one occupant is of the type chat.")
     if not (recipients := room.with_nick(nick)):
         raise Refusal("item-not-found", "Nobody in the room has that nick.")
-    resources = (recipient.resource for recipient in recipients)
+    resources = [recipient.resource for recipient in recipients]
+    domain.check_contact(sender.bare, resources[0].bare)  # only one account can have a nick
     mark = element("x", xmlns=ns.MUC_USER)
     domain.send_all(resources, message, f"{room.address}/{speaker.nick}", mark)
 
@@ -103,6 +104,8 @@ def _invite(domain: Domain, room: Room, sender: Resource, message: Stanza) -> No
             "policy-violation", "A message invites {most} at most.", most=limits.INVITED_AT_ONCE
         )
     invitees = {_invitee(domain, order): order for order in orders}
+    for invitee in invitees:
+        domain.check_contact(sender.bare, invitee)
     domain.charge(message, len(invitees))
     for invitee, order in invitees.items():
         told = element(
