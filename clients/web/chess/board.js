@@ -208,7 +208,7 @@ export class Board {
       const label = [
         square,
         piece && nameOf(piece),
-        isTarget && t("legal move", "dozwolony typedMove"),
+        isTarget && t("legal move", "dozwolony ruch"),
       ];
       element.ariaLabel = label.filter(Boolean).join(", ");
     }

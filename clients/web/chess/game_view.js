@@ -46,7 +46,7 @@ export function gameView(match, signal) {
     const { result, draw: offer, claim, white, black } = match.attributes;
     if (stateDrawn !== (stateDrawn = `${result} ${offer} ${claim}`)) fill(state, gameStatus(match));
     const title = match.isMyTurn
-      ? t("Your move", "Twój typedMove")
+      ? t("Your move", "Twój ruch")
       : `${shortName(white)} – ${shortName(black)}`;
     if (!signal.aborted) document.title = `${title} · Tawerna`;
   }

@@ -45,8 +45,8 @@ export class History {
       "div",
       { class: "steps", "data-repeats": true },
       iconButton("first", t("Start", "Początek"), () => this.look(0)),
-      iconButton("back", t("Previous move", "Poprzedni typedMove"), () => this.step(-1)),
-      iconButton("forward", t("Next move", "Następny typedMove"), () => this.step(1)),
+      iconButton("back", t("Previous move", "Poprzedni ruch"), () => this.step(-1)),
+      iconButton("forward", t("Next move", "Następny ruch"), () => this.step(1)),
       iconButton("last", t("Latest position", "Ostatnia pozycja"), () => this.look(null)),
     );
     this.parts = [this.#scroller, this.#back, steps];

@@ -111,7 +111,7 @@ const pairing = ({ white, black }) => `${shortName(white)} – ${shortName(black
 /** @param {Attributes} game */
 function preview(game) {
   const note = isMyTurn(game)
-    ? h("span", { class: "badge" }, t("your move", "twój typedMove"))
+    ? h("span", { class: "badge" }, t("your move", "twój ruch"))
     : hint(timeControl(game.clock));
   const board = miniature(game.fen, isMe(game.black) ? "black" : "white");
   return h("a", { href: pageOf(game.id) }, board, h("b", { class: "clip" }, pairing(game)), note);

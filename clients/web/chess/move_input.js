@@ -41,7 +41,7 @@ export function moveForm(match, play, signal) {
     confirm.disabled = true;
     showVerdict(
       match.isMyTurn
-        ? t("Your move.", "Twój typedMove.")
+        ? t("Your move.", "Twój ruch.")
         : t("Your opponent is thinking.", "Przeciwnik myśli."),
     );
     if (!input.value.trim()) return;

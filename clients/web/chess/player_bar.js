@@ -64,6 +64,6 @@ export class PlayerBar {
       !isStopped && this.match.attributes.running === this.#color,
     );
     this.#clock.classList.toggle("stale", isStopped);
-    this.#clock.classList.toggle("hurry", left < LOW_TIME);
+    this.#clock.classList.toggle("low-time", left < LOW_TIME);
   }
 }

@@ -18,7 +18,7 @@ export const gameCards = {
     picture: () => miniature("8/8/3q1k2/1pn1pb1p/2BPP3/1QN2K1P/8/8"),
     blurb: t(
       "With a friend, by name or by link. Clocks, history and chat.",
-      "Ze znajomym, po imieniu albo przez link. Zegary, historia i chatPanel.",
+      "Ze znajomym, po imieniu albo przez link. Zegary, historia i czat.",
     ),
     command: (host, port) => `szachy ${host} --port ${port} --console`,
   },

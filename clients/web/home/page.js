@@ -47,7 +47,7 @@ function hero(hasChess) {
     ? t(`Welcome, ${shortName(user.name)}`, `Witaj, ${shortName(user.name)}`)
     : t("Come in, there is a free table", "Wejdź, jest wolny stolik");
   const lead = t(
-    "Good games and good onlinePlayers. Nothing to install: pick a table and sit down.",
+    "Good games and good company. Nothing to install: pick a table and sit down.",
     "Dobre gry w dobrym towarzystwie. Niczego nie instalujesz: wybierz stolik i siadaj.",
   );
   const play = h(
