@@ -36,5 +36,7 @@ export function ignoreDoubleClicks() {
     (event) => event.repeat && event.key === "Enter" && cancelOn(event, "button, input"),
     true,
   );
+  // A click after typing sends something new, however soon it comes.
+  addEventListener("beforeinput", () => (last = undefined), true);
   addEventListener("hashchange", () => last?.pointerType === "mouse" && (last = undefined));
 }
