@@ -127,4 +127,4 @@ def test_the_servers_refusals_follow_the_users_locale(tmp_path, port):
     env = environment(tmp_path) | {"LANGUAGE": "", "LC_ALL": "pl_PL.UTF-8"}
     asked = "szachy", "--console", "127.0.0.1", "--port", port, "--name", "nikt", "--login"
     refused = run(*asked, env=env | {"SZACHY_PASSWORD": PASSWORD}, input="")
-    assert "Nieprawidłowa nazwa lub hasło." in refused.stderr
+    assert "Nieprawidłowe imię lub hasło." in refused.stderr

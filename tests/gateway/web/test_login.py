@@ -94,6 +94,6 @@ def test_an_address_gets_only_so_many_accounts(server):
 def test_a_refusal_comes_in_the_first_language_asked_for(server):
     wrong = {"name": "nikt", "password": "nie-to-haslo"}
     _, answer = post(server, "login", wrong, "127.0.0.9", **{"Accept-Language": "pl-PL,en;q=0.5"})
-    assert answer == {"error": "bad-login", "text": "Nieprawidłowa nazwa lub hasło."}
+    assert answer == {"error": "bad-login", "text": "Nieprawidłowe imię lub hasło."}
     _, answer = post(server, "login?lang=en", wrong, "127.0.0.9", **{"Accept-Language": "pl"})
     assert answer["text"] == "The name or the password is wrong."

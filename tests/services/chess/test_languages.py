@@ -11,7 +11,7 @@ from tests.support.chess import PASSWORD, Player, guest, start_game
 def test_the_login_names_the_language_of_every_refusal(port, ola):
     with Player(port) as ala:
         ala.asks("login", name="nikt", password=PASSWORD, lang="pl")
-        assert ala.is_refused("bad-login") == "Nieprawidłowa nazwa lub hasło."
+        assert ala.is_refused("bad-login") == "Nieprawidłowe imię lub hasło."
         ala.enters("register", name="Polka", password=PASSWORD, lang="pl-PL")
         game = start_game(ala, ola)
         for request, text in [
