@@ -42,6 +42,7 @@ def arena(
     seed: int | None,
     replays: Path | None,
     roster: Path | None,
+    encoding: str,
     port: int | None,
     start_timeout: float,
     jobs: int | None,
@@ -58,7 +59,7 @@ def arena(
       marynarz arena --roster class.csv --games 60 --csv
     """
     batch.one_format(as_json, as_csv)
-    standings = [Standing(entry) for entry in entries(bots, roster)]
+    standings = [Standing(entry) for entry in entries(bots, roster, encoding)]
     if len(standings) < SEATS:
         raise click.UsageError("A game takes three bots. Add `random` to fill the table.")
     if (each := fair_games(len(standings), games)) != games:

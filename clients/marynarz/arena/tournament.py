@@ -60,6 +60,8 @@ class Tournament:
             match.save(self.replays, number, participants, started, self.loss_limit)
 
     async def _participant(self, entry: Entry, seed: int) -> Participant:
+        if entry.problem:
+            return Participant(entry, seed, Fault(ABSENT, entry.problem))
         if strategy := strategies.built_in(entry.bot):
             return StrategyParticipant(entry, seed, strategy)
         # The first in the schedule, not the first to end, so that one seed gives one result.

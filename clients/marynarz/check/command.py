@@ -27,6 +27,7 @@ _MARKS = {PASSED: ("ok  ", "green"), FAILED: ("FAIL", "red"), SKIPPED: ("skip", 
 def check(
     command: tuple[str, ...],
     roster: Path | None,
+    encoding: str,
     port: int | None,
     start_timeout: float,
     jobs: int | None,
@@ -42,7 +43,7 @@ def check(
       marynarz check --roster class.csv --csv
     """
     batch.one_format(as_json, as_csv)
-    clients = entries([_shell_line(command)] if command else [], roster)
+    clients = entries([_shell_line(command)] if command else [], roster, encoding)
     if not clients:
         raise click.UsageError("Give a command after --, or --roster.")
     deadline = settings.load().marynarz_timeout

@@ -25,10 +25,14 @@ class Verdict:
 
 async def grade(entry: Entry, launcher: Launcher, deadline: float) -> list[Verdict]:
     """A client that cannot answer once in the first scenario would fail them all the same way."""
+    skipped = [Verdict(scenario.name, SKIPPED) for scenario in SCENARIOS[1:]]
+    if entry.problem:
+        hint = "Correct its row in the roster."
+        return [Verdict(SCENARIOS[0].name, FAILED, entry.problem, hint), *skipped]
     first, *others = (_Trial(entry, launcher, scenario, deadline) for scenario in SCENARIOS)
     verdict = await first.run()
     if not first.has_answered:
-        return [verdict, *(Verdict(scenario.name, SKIPPED) for scenario in SCENARIOS[1:])]
+        return [verdict, *skipped]
     if launcher.has_fixed_port:
         return [verdict, *[await trial.run() for trial in others]]
     return [verdict, *await asyncio.gather(*(trial.run() for trial in others))]

@@ -1,10 +1,7 @@
 """What `arena` and `check` share: their options, running many at once, and CSV."""
 
 import asyncio
-import csv
-import io
 import os
-import re
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TypeVar
@@ -14,21 +11,21 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
 from clients.marynarz.options import PORT, SECONDS, Command
+from clients.table_files import encoding_option
+from proto.tables.writer import to_csv
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 
 CORES = os.cpu_count() or 1
 
-# A spreadsheet in a Polish locale starts a new cell at a semicolon, even inside quotes.
-_FORMULA = re.compile(r"(^|;)(?=[\s\"]*[=+\-@])")
-
 _OPTIONS = (
     click.option(
         "--roster",
         type=click.Path(dir_okay=False, path_type=Path),
-        help="A CSV file of bots, with the columns name and command.",
+        help="A CSV or XLSX file of bots, with the columns name and command.",
     ),
+    encoding_option,
     click.option(
         "--port", type=PORT, help="For bots with a hard-coded port. One game runs at a time."
     ),
@@ -85,11 +82,4 @@ async def run_all(
 
 
 def print_csv(rows: Iterable[Sequence[object]]) -> None:
-    """No cell can act as a formula, and a BOM tells Excel of any letter beyond ASCII."""
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(
-        [_FORMULA.sub(r"\1'", cell) if isinstance(cell, str) else cell for cell in row]
-        for row in rows
-    )
-    sheet = text.getvalue()
-    click.echo(sheet.encode("ascii" if sheet.isascii() else "utf-8-sig"), nl=False)
+    click.echo(to_csv(rows), nl=False)
