@@ -1,4 +1,4 @@
-from services.mud.service import plan
+from services.mud.service import plan, stored_plan
 from services.runtime.main import serve
 
-serve("mud", plan)
+serve("mud", plan, fallback=stored_plan)

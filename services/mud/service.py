@@ -1,6 +1,7 @@
 """One zone as a shard: takes its messages, keeps its time, and saves what changes."""
 
 import logging
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -36,7 +37,19 @@ _REDIRECT_FOR = 60.0
 
 def plan(settings: Settings) -> Plan:
     world = worlds.load(settings.mud_world or worlds.BUILTIN)
-    cache = world_store.WorldCache(world)
+    return replace(
+        _plan(world_store.WorldCache(world)),
+        shards=[mud.ANY_ZONE + zone for zone in world.zones],
+        prepare=partial(world_store.install, world=world),
+    )
+
+
+def stored_plan() -> Plan:
+    """Runs the world that is in the store, and its shards, without reading any file."""
+    return _plan(world_store.WorldCache())
+
+
+def _plan(cache: world_store.WorldCache) -> Plan:
     started: float | None = None
 
     def build(context: Context) -> Service:
@@ -45,10 +58,7 @@ def plan(settings: Settings) -> Plan:
             started = context.wall
         return Mud(context, cache.current(context.db), started)
 
-    shards = [mud.ANY_ZONE + zone for zone in world.zones]
-    migrations = Path(__file__).with_name("migrations")
-    install = partial(world_store.install, world=world)
-    return Plan("mud", migrations, shards, build, follows_accounts=True, prepare=install)
+    return Plan("mud", Path(__file__).with_name("migrations"), (), build, follows_accounts=True)
 
 
 def _reserved_names(world: World) -> set[str]:

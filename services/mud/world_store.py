@@ -55,11 +55,12 @@ def claim_reservation(db: Database) -> bool:
 class WorldCache:
     """Parses the stored files only when they differ from the last that this worker saw."""
 
-    def __init__(self, own: World) -> None:
-        self._world, self._files = own, _dump(own)
+    def __init__(self, own: World | None = None) -> None:
+        self._world, self._files = own, own and _dump(own)
 
     def current(self, db: Database) -> World:
-        if (files := _stored_files(db)) != self._files:
+        files = _stored_files(db)
+        if self._world is None or files != self._files:
             self._world = worlds.parse(records.load(SavedWorld, files).files)
             self._files = files
         return self._world

@@ -9,6 +9,7 @@ from dataclasses import replace
 from random import Random
 from typing import NoReturn
 
+from proto.errors import ConfigError
 from proto.messages.base import Message
 from proto.messages.delivery import Ask
 from proto.messages.processes import BROKER, CheckStart, Restart
@@ -31,12 +32,26 @@ def resources(settings: Settings, service: str) -> Resources:
     return Resources(settings, stores.connect(settings, service), Random())
 
 
-def serve(kind: str, plan: Callable[[Settings], Plan]) -> NoReturn:
-    """A service's `__main__` calls this."""
+def serve(
+    kind: str, plan: Callable[[Settings], Plan], fallback: Callable[[], Plan] | None = None
+) -> NoReturn:
+    """A service's `__main__` calls this.
+
+    A worker that has run before uses `fallback` when `plan` finds a mistake in its configuration.
+    """
+
+    def choose_plan(own: Process) -> Plan:
+        try:
+            return plan(own.settings)
+        except ConfigError as error:
+            if not (fallback and own.restarts):
+                raise
+            log.error("Running on the last configuration that worked. %s", error)
+            return fallback()
 
     def main(own: Process) -> None:
         try:
-            _work(own, plan(own.settings))
+            _work(own, choose_plan(own))
         except database.StoreFailure as failure:
             # Memory may be ahead of the store. Nothing uncommitted has left, so start afresh.
             log.error("Cannot use the store: %s", failure)

@@ -1,5 +1,6 @@
 """`tawerna admin restart` stops nothing that could not start again."""
 
+import re
 import shutil
 from contextlib import contextmanager
 
@@ -59,6 +60,20 @@ def test_a_broken_world_is_listed_and_the_old_one_runs_on(server):
             assert "kufel" in jan.does("podnies kufel")
         assert restart(server, "mud.1").returncode == 0
         assert "kufel" in jan.does("opisz mnie")
+
+
+@pytest.mark.long
+def test_workers_that_are_killed_while_the_files_are_broken_run_the_stored_world(server):
+    with (
+        mud.Player(server.ports["mud"]).enters("ela") as ela,
+        edited(server.folder / "world" / "bor.toml", lambda text: text + "\n["),
+    ):
+        before = ela.does("opisz mnie")
+        server.kill("mud.1")
+        server.kill("mud.2")
+        assert mud.field(ela.does("opisz mnie"), "Życie") == mud.field(before, "Życie")
+        eventually(lambda: health(server.ports["web"]) == (200, "ok\n"))
+        assert re.search("last configuration that worked.*bor.toml", server.log)
 
 
 def test_a_setting_that_the_installed_version_refuses_stops_any_restart(server):
