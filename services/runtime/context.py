@@ -91,7 +91,7 @@ class Context:
         return {conn: records.load(kind, state) for conn, state in self._delivery.states()}
 
     def remember(self, conn: Conn, hello: Message) -> None:
-        """Replaces a connection's hello, to store what lives as long as the connection."""
+        """Replaces a connection's hello. For games of release 0.1; others use `save_state`."""
         self._delivery.remember(conn, hello)
 
     def tell(self, conn: Conn, message: Message) -> None:

@@ -1,5 +1,7 @@
 """A service that uses what the guide of release 263fa4d offers beyond its example."""
 
+from dataclasses import replace
+
 import pytest
 
 from proto.errors import Refusal
@@ -28,6 +30,20 @@ class GetScore(Query[Score]):
 class Rolled(Event):
     topic = "dice.rolled"
     pips: int
+
+
+@message
+class Counted(Message):
+    lines: int = 0
+
+
+class Counter(Service):
+    """Keeps a connection's state in its hello, as that release's Marynarz did."""
+
+    def received(self, conn, message):
+        counted = Counted(self.context.connections[conn].lines + 1)
+        self.context.remember(conn, counted)
+        self.context.tell(conn, counted)
 
 
 class Dice(Service):
@@ -71,3 +87,13 @@ def test_it_has_timers_chance_events_queries_and_a_setting_of_its_own(tmp_path):
     assert 1 <= rolled.pips <= 6
     assert heard == [Score(rolled.pips)]
     assert service.ask("dice", GetScore()) == Score(rolled.pips)
+
+
+def test_a_remembered_hello_outlives_a_restart(tmp_path):
+    service, heard = embedded(lambda _: replace(plan(_), build=Counter), tmp_path), []
+    conn = service.open("dice", Counted(), heard.append)
+    for _ in range(2):
+        service.say("dice", conn, Waiting())
+        service.settle()
+        service.restart()
+    assert heard == [Counted(1), Counted(2)]
