@@ -5,6 +5,7 @@ import pytest
 from proto.errors import Refusal
 from proto.messages import mud
 from services.mud.rules import actions
+from services.mud.service import plan
 from services.runtime.sqlite import Sqlite
 from tests.services.mud.game import Game
 
@@ -122,6 +123,16 @@ def test_a_player_left_in_a_renamed_zone_is_frozen(game, ala):
     game.start()
     assert (listed(game, "gracze"), listed(game, "mrozonki")) == ([], [("ala", "Grobla")])
     assert game.join("ala").backpack == ["kufel"]
+
+
+def test_a_connected_player_and_the_ground_follow_their_place_to_a_renamed_zone(game, ala):
+    ala.does("podnies kufel", "podnies klucz", "e", "upusc klucz")
+    (game.world / "bagna.toml").rename(game.world / "moczary.toml")
+    game.service._plan = plan(game.service._resources.settings)
+    game.service.restart()
+    assert (ala.place, ala.backpack, ala.ground) == ("Grobla", ["kufel"], ["klucz"])
+    game.wait(62)
+    assert list(game.service.worker.shards) == ["mud/dom", "mud/moczary"]
 
 
 def test_a_command_that_a_death_overtakes_is_answered_at_the_race_prompt(tmp_path):
