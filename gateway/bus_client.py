@@ -109,6 +109,7 @@ class BusClient:
                 )
                 self._handover.describe(status)
                 uplinks.predecessors = self._slot.predecessors()
+                status.events = dict(self.socket.published)
                 self.socket.send(BROKER, status)
             uplinks.tick(now)
             self.wake()

@@ -55,6 +55,10 @@ class Status(Message):
     """Seconds until it closes its connections; None until it has stopped accepting."""
     failed_restarts: dict[str, str] = field(default_factory=dict)
     """Why a gateway's last successor did not start, by `Restart.attempt`."""
+    events: dict[str, int] = field(default_factory=dict)
+    """How many this start has published, by topic."""
+    gauges: dict[str, float] = field(default_factory=dict)
+    """A worker's `Service.gauges`, summed over its shards."""
 
     @property
     def label(self) -> str:

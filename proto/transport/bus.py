@@ -150,15 +150,15 @@ class Bus:
         self._rejoiners: list[Rejoiner] = []
         self._links = _connect(settings, "links", zmq.DEALER, self._rejoiners, self.address)
         self._events = _connect(settings, "publish", zmq.PUB, self._rejoiners)
-        self._published: Counter[str] = Counter()
+        self.published: Counter[str] = Counter()
 
     def send(self, target: str, message: Message) -> None:
         with suppress(zmq.Again):
             self._links.send(frame(target, message), NOBLOCK)
 
     def publish(self, event: Event) -> None:
-        self._published[event.topic] += 1
-        number = self._published[event.topic]
+        self.published[event.topic] += 1
+        number = self.published[event.topic]
         published = Published(self.process, self.address, number, time.time(), event)
         self._events.send(frame(event.topic, published), NOBLOCK)
 

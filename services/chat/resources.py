@@ -19,6 +19,10 @@ class Resources:
         for resource in context.saved_states(Resource).values():
             self._index(resource)
 
+    @property
+    def online(self) -> int:
+        return len(self._by_account)
+
     def of(self, account: str) -> Collection[Resource]:
         resources = self._by_account.get(account)
         return resources.values() if resources else ()

@@ -74,6 +74,9 @@ class Chat(Service):
         has_more = self._domain.archive.prune(int(oldest * 1_000_000))
         self._next_pruning = self.context.now + (_PRUNE_PAUSE if has_more else _PRUNE_EVERY)
 
+    def gauges(self) -> dict[str, float]:
+        return {"players": self._domain.resources.online, "rooms": self._domain.rooms.occupied}
+
     def flush(self) -> None:
         self._domain.archive.flush()
 

@@ -47,6 +47,9 @@ class GameStore:
         )
         self.first_deadline = min(self.deadlines.values(), default=math.inf)
         """No flag falls before this. It may be outdated, which costs one idle `overdue`."""
+        self.unfinished: int = self._db.rows("SELECT COUNT(*) FROM games WHERE result IS NULL")[0][
+            0
+        ]
 
     # Writing.
 
@@ -57,6 +60,7 @@ class GameStore:
         self._db.execute(
             f"INSERT INTO games ({_PAIRING}) VALUES (?, ?, ?, ?, ?, ?, ?)", astuple(pairing)
         )
+        self.unfinished += 1
         if self._keep_last:
             self._delete_finished(pairing.number - self._keep_last)
         return self._hold(Game(pairing))
@@ -90,6 +94,7 @@ class GameStore:
                 " WHERE number = ?",
                 (*game.ending, game.fen, len(game.moves), pairing.number),
             )
+            self.unfinished -= 1
             self.deadlines.pop(pairing.id, None)
             self._loaded.pop(pairing.id, None)
 

@@ -41,6 +41,10 @@ class Presence:
         for conn in context.connections:
             self.enter(conn)
 
+    @property
+    def online(self) -> int:
+        return len(self._names)
+
     def player(self, conn: Conn) -> Enter:
         return cast(Enter, self._context.connections[conn])
 

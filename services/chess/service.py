@@ -80,6 +80,9 @@ class Chess(Service):
     def tick(self) -> None:
         self._arbiter.call_flags()
 
+    def gauges(self) -> dict[str, float]:
+        return {"games": self._games.unfinished, "players": self._presence.online}
+
     def flush(self) -> None:
         self._games.flush()
         self.keeps_time = bool(self._games.deadlines)

@@ -101,6 +101,9 @@ class Marynarz(Service):
             self._changed.add(table)
         self._remove(conn, DISCONNECTED)
 
+    def gauges(self) -> dict[str, float]:
+        return {"games": len(self._tables), "waiting": len(self._queue)}
+
     def flush(self) -> None:
         self._storage.save(self._changed)
         self._changed.clear()

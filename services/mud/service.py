@@ -151,6 +151,9 @@ class Mud(Service):
                 self._sessions.save(session)
                 self._sessions.answer(session, [refusal_line(FAULT)])
 
+    def gauges(self) -> dict[str, float]:
+        return {"players": len(self._sessions.by_conn), "creatures": len(self._zone.creatures)}
+
     def flush(self) -> None:
         if not self._zone.changed:
             return

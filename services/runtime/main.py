@@ -116,6 +116,7 @@ def _loop(own: Process, bus: Bus, worker: Worker, results: int, store_id: str) -
                 log.log(level, "%s", f"Holding {held}." if held else "Standing by.")
             status = own.status(bus.address, worker.routes, worker.backlog, worker.handled)
             status.wanted, status.store_id = worker.wanted, store_id
+            status.events, status.gauges = dict(bus.published), worker.gauges
             bus.send(BROKER, status)
         bus.wait(worker.idle_time(next_status - now), results)
         messages, now, handled = bus.receive(), time.monotonic(), worker.handled

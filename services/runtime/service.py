@@ -79,6 +79,10 @@ class Service:
     def tick_failed(self) -> None:
         """`tick` caused a fault, and was rolled back. Give up whatever would only fail again."""
 
+    def gauges(self) -> dict[str, float]:
+        """For `/metrics`, as `tawerna_<service>_<name>`. It is asked often, so read only memory."""
+        return {}
+
     def flush(self) -> None:
         """Writes what has changed, just before each commit."""
 

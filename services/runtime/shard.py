@@ -88,6 +88,10 @@ class Shard:
         return sum(link.backlog for link in self._delivery.links.values())
 
     @property
+    def gauges(self) -> dict[str, float]:
+        return {"connections": len(self._delivery.hellos), **self._service.gauges()}
+
+    @property
     def is_drained(self) -> bool:
         """Whether it has no connection, and all that it has sent has arrived."""
         links = self._delivery.links.values()

@@ -68,6 +68,14 @@ class Worker:
     def handled(self) -> int:
         return self._handled_by_lost_shards + sum(s.handled for s in self.shards.values())
 
+    @property
+    def gauges(self) -> dict[str, float]:
+        totals: dict[str, float] = {}
+        for shard in self.shards.values():
+            for name, value in shard.gauges.items():
+                totals[name] = totals.get(name, 0) + value
+        return totals
+
     def idle_time(self, longest: float) -> float:
         """How long the next turn may wait if no message comes."""
         return min(

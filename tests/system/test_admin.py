@@ -174,11 +174,15 @@ def test_top_shows_rates_and_latencies_live(server):
     assert terminal.wait() == 0
 
 
+OF_A_GAME = "(accounts?|chat|chess|marynarz|mud|process|shard)_"
+
+
 def test_metrics_are_for_loopback_or_a_token(server):
     status, text = get(server, "/metrics")
     assert status == 200
     families = list(text_string_to_metric_families(text))
-    assert {family.name.removeprefix("tawerna_"): family.type for family in families} == {
+    types = {family.name.removeprefix("tawerna_"): family.type for family in families}
+    assert {name: kind for name, kind in types.items() if not re.match(OF_A_GAME, name)} == {
         **dict.fromkeys(("restarts", "messages", "cpu_seconds"), "counter"),
         **dict.fromkeys(("uptime_seconds", "backlog", "shards", "connections"), "gauge"),
         "peak_memory_bytes": "gauge",

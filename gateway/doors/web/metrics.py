@@ -1,6 +1,7 @@
 """The processes' statuses as Prometheus metrics. docs/administration.md lists them."""
 
-from collections.abc import Callable, Iterator, Sequence
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 from math import inf
@@ -16,6 +17,8 @@ from prometheus_client.exposition import CONTENT_TYPE_PLAIN_0_0_4, generate_late
 
 from proto.messages.processes import Status
 from proto.process.timings import BOUNDS
+
+_Family = CounterMetricFamily | GaugeMetricFamily
 
 _LABELS = "process", "site"
 _BUCKETS = ["+Inf" if bound == inf else str(bound) for bound in BOUNDS]
@@ -55,6 +58,23 @@ class _Collector:
                 drains.add_metric((status.label, status.site), round(status.drain_left or 0, 1))
         if drains.samples:
             yield drains
+        yield from _of_games(self.statuses)
+
+
+def _of_games(statuses: Sequence[Status]) -> Iterable[Metric]:
+    families: dict[str, _Family] = {}
+    for status in statuses:
+        readings: list[tuple[type[_Family], str, str, float]] = [
+            (CounterMetricFamily, f"{topic}_total", f"Events of the topic {topic}.", count)
+            for topic, count in status.events.items()
+        ]
+        for gauge, value in status.gauges.items():
+            meaning = f"The {status.kind} service's {gauge} now."
+            readings.append((GaugeMetricFamily, f"{status.kind}_{gauge}", meaning, value))
+        for kind, name, meaning, value in readings:
+            new = kind(re.sub(r"\W", "_", f"tawerna_{name}"), meaning, labels=_LABELS)
+            families.setdefault(name, new).add_metric((status.label, status.site), value)
+    return families.values()
 
 
 def response(statuses: Sequence[Status]) -> web.Response:

@@ -23,6 +23,10 @@ class Rooms:
             else:  # its closing met a fault
                 db.execute("DELETE FROM occupants WHERE conn = ?", (conn,))
 
+    @property
+    def occupied(self) -> int:
+        return len(self._occupied)
+
     def find(self, address: str) -> Room | None:
         if room := self._occupied.get(address):
             return room
