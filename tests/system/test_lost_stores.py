@@ -36,6 +36,8 @@ def test_lost_accounts_stop_the_start_until_they_are_reset_with_all_they_owned(t
     assert "The accounts store" in line
     assert "tawerna admin reset-store accounts" in line
     assert "Warning: the accounts store" in admin(first, "backup", "--stopped", "backup")[1]
+    code, said = admin(first, "backup", "--stopped", "--keep", "1", "nightly")
+    assert (code, "no older one was deleted" in said) == (1, True)
     assert "has lost no store called 'chat'" in admin(first, "reset-store", "chat", "--yes")[1]
     assert admin(first, "reset-store", "accounts", input="n\n")[0] == 1
     code, said = admin(first, "reset-store", "accounts", input="y\n")

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import click
 
-from clients.tawerna.backup import manifest, sqlite
+from clients.tawerna.backup import manifest, rotation, sqlite
 from clients.tawerna.remote import running_server
 from proto import settings
 from proto.errors import ConfigError
@@ -25,12 +25,29 @@ _KEPT_FOLDERS = ("tls", "keys")
 @click.command()
 @click.argument("target", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
 @click.option("--stopped", is_flag=True, help="Copy a server that is not running.")
-def backup(target: Path, stopped: bool) -> None:
+@click.option(
+    "--keep",
+    metavar="N",
+    type=click.IntRange(1),
+    help="Make a dated folder inside DIR, and then delete all but the newest N of those.",
+)
+def backup(target: Path, stopped: bool, keep: int | None) -> None:
     """Copy all state to a new folder. It is of one instant, and players play on."""
     configured = settings.load()
     if not stopped:
         with running_server() as remote:
             remote.check_store()
+    if keep:
+        target = rotation.next_in(target)
+    _copy(configured, target)
+    lacks_a_store = _warn_of_lost_stores(configured)
+    if keep and lacks_a_store:
+        raise ConfigError("The backup lacks a store, so no older one was deleted.")
+    for old in rotation.prune(target, keep) if keep else ():
+        click.echo(f"Deleted {old}.")
+
+
+def _copy(configured: Settings, target: Path) -> None:
     if target.exists() and any(target.iterdir()):
         raise ConfigError(f"{target} is not empty. Name a new folder for each backup.")
     for kept in (configured.data / name for name in _KEPT_FOLDERS):
@@ -51,10 +68,15 @@ def backup(target: Path, stopped: bool) -> None:
                 shutil.copytree(configured.data / name, draft / name)
         manifest.write(draft)
     click.echo(f"Backed up {services} to {target}.")
-    lists = store_ids.read(configured)
+
+
+def _warn_of_lost_stores(configured: Settings) -> bool:
+    lists, has_warned = store_ids.read(configured), False
     for service in sorted({service for ids in lists.values() for service in ids}):
         if fault := store_ids.fault(configured, service, lists):
             click.echo(f"Warning: the {service} store {fault}.", err=True)
+            has_warned = True
+    return has_warned
 
 
 @click.command()

@@ -32,6 +32,10 @@ def write(backup: Path) -> None:
             os.fsync(content)
 
 
+def exists(backup: Path) -> bool:
+    return (backup / _NAME).exists()
+
+
 def checked_files(backup: Path) -> list[Path]:
     """Each file of the backup, relative to it."""
     try:
