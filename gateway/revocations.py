@@ -11,7 +11,8 @@ from gateway import orders
 from gateway.bus_client import BusClient
 from gateway.orders import Client
 from proto.errors import Refusal
-from proto.messages.accounts import SHARD, Account, Admitted, ReadChanges
+from proto.messages.account_feed import Account, ReadChanges
+from proto.messages.accounts import SHARD, Admitted
 
 log = logging.getLogger(__name__)
 

@@ -1,7 +1,7 @@
-"""Requests to the accounts service.
+"""Registering and logging in. See also `account_feed`, `own_account` and `organisers`.
 
-Refusals: `bad-name`, `bad-password`, `name-taken`, `bad-login`, `banned`, `unknown-player`,
-and `unavailable` (see `AdoptGuestSecret`).
+Refusals: `bad-name`, `bad-password`, `name-taken`, `bad-login`, `banned`, `registration-closed`,
+`guests-closed`, and `unavailable` (see `AdoptGuestSecret`).
 """
 
 from dataclasses import field
@@ -16,6 +16,7 @@ GUEST_MARK = "~"
 """In every guest's name and token, and in no account's."""
 
 
+@public("name token")
 @message("accounts.Admitted")
 class Admitted(Message):
     name: str
@@ -28,6 +29,8 @@ class Admitted(Message):
     is_guest: bool = False
     revision: int = 0
     """The feed's last revision at this login. A later `Account.revoked` ends the login."""
+    is_organiser: bool = False
+    """For showing the organiser's page. The role may be taken away, so `caller` leaves it out."""
 
     def caller(self, address: str = "") -> Caller:
         role = Role.GUEST if self.is_guest else Role.ACCOUNT
@@ -38,6 +41,24 @@ class Admitted(Message):
 class Register(Order[Done]):
     name: str
     password: str = field(repr=False)
+    code: str = field(default="", repr=False)
+    """A joining code."""
+    guest_token: str = field(default="", repr=False)
+    """That of the guest who is registering. See `Account.former_guest`."""
+
+
+@public("registration guests")
+@message("accounts.Admission")
+class Admission(Message):
+    registration: str
+    """`open`, `code` or `closed`."""
+    guests: bool
+
+
+@public("")
+@message("accounts.GetAdmission")
+class GetAdmission(Query[Admission]):
+    route = "accounts/admission"
 
 
 @message("accounts.Login")
@@ -127,102 +148,6 @@ class Reserve(Message):
     """Posted by a shard that wants these names for itself. An existing account keeps its name."""
 
     names: tuple[str, ...]
-
-
-@message("accounts.SetPassword")
-class SetPassword(Order[Done]):
-    """From the administrator. It revokes the account's tokens and ends its logins."""
-
-    name: str
-    password: str = field(repr=False)
-
-
-@message("accounts.SetBan")
-class SetBan(Order[Done]):
-    """From the administrator. A ban revokes the account's tokens and ends its logins."""
-
-    name: str
-    is_banned: bool
-
-
-@message("accounts.Listed")
-class Listed(Message):
-    name: str
-    created: float
-    is_banned: bool
-
-
-@message("accounts.AccountsPage")
-class AccountsPage(Message):
-    accounts: tuple[Listed, ...]
-    """Empty after the last."""
-
-
-@message("accounts.ListAccounts")
-class ListAccounts(Query[AccountsPage]):
-    after: str = ""
-
-
-@public("name")
-@message("accounts.Account")
-class Account(Message):
-    """An item of the feed of changes: all that other processes know of one account."""
-
-    id: int
-    name: str
-    revision: int
-    """Its place in the feed. Each change gives it a new one, above those of all accounts."""
-    revoked: int = 0
-    """The revision of its last ban or change of password."""
-    is_banned: bool = False
-    is_deleted: bool = False
-
-
-@message("accounts.Changes")
-class Changes(Message):
-    """A page of the feed: the latest state of each account that changed `after` a revision."""
-
-    after: int
-    accounts: tuple[Account, ...]
-    """In order of revision."""
-    is_last: bool
-    probe: int = 0
-    """That of the `Follow` which this answers."""
-
-
-@message("accounts.Follow")
-class Follow(Message):
-    """Posted by a shard that has read the feed up to a revision. The runtime does this.
-
-    One page of `Changes` is posted back, as soon as there is a change. The shard then asks again,
-    so at most a page waits for one that is switched off.
-    """
-
-    after: int
-    probe: int = 0
-    """Unless it is 0, a page comes at once. If that is empty, the request stays open."""
-
-
-@message("accounts.ReadChanges")
-class ReadChanges(Query[Changes]):
-    """The same feed for a gateway, which has no store and takes no posts."""
-
-    after: int
-
-
-@public("name")
-@message("accounts.PasswordChanged")
-class PasswordChanged(Event):
-    topic = "account.password"
-    name: str
-
-
-@public("name banned")
-@message("accounts.BanChanged")
-class BanChanged(Event):
-    topic = "account.ban"
-    name: str
-    banned: bool
 
 
 @public("name")

@@ -90,7 +90,7 @@ def message(tag: str, /) -> Callable[[type[M]], type[M]]: ...
 def message(cls: type[M], /) -> type[M]: ...
 
 
-@dataclass_transform()
+@dataclass_transform(field_specifiers=(dataclasses.field,))
 def message(tag: str | type[M], /) -> type[M] | Callable[[type[M]], type[M]]:
     """Makes a dataclass that can travel: `@message("chess.Move")`.
 

@@ -11,6 +11,7 @@ class Role(IntEnum):
     ANYONE = 0
     GUEST = 10
     ACCOUNT = 20
+    ORGANISER = 30
     SERVER = 100
     """A process on the bus that acts for itself: a gateway, or `tawerna admin`."""
 

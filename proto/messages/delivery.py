@@ -6,6 +6,7 @@ from typing import Any
 from proto.errors import Refusal
 from proto.messages.base import Envelope, Event, Message, Request, message
 from proto.messages.callers import Caller
+from proto.messages.public import public
 
 Conn = int
 """One connection's stay in one shard. Random, so that gateways need not agree on numbers."""
@@ -96,6 +97,7 @@ class More(Message):
     """What the service needs to go on from here."""
 
 
+@public("")
 @message("delivery.Done")
 class Done(Message):
     """The answer to an order that has nothing to report."""

@@ -1,6 +1,6 @@
 """Serves the feed of account changes: by posts to other services, and by a query to gateways."""
 
-from proto.messages.accounts import Changes, Follow, ReadChanges
+from proto.messages.account_feed import Changes, Follow, ReadChanges
 from proto.messages.callers import Caller
 from services.accounts.storage import Storage
 from services.runtime.context import Context

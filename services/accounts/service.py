@@ -3,23 +3,18 @@
 from pathlib import Path
 
 from proto.errors import Refusal
-from proto.messages.accounts import (
-    SHARD,
-    AccountsPage,
-    BanChanged,
-    CheckName,
-    ListAccounts,
-    PasswordChanged,
-    Register,
-    Registered,
-    Reserve,
-    SetBan,
-    SetPassword,
-    Standing,
-)
+from proto.messages.accounts import SHARD, CheckName, Register, Registered, Reserve, Standing
 from proto.messages.base import Event
 from proto.messages.callers import Caller, Role
 from proto.messages.delivery import Done
+from proto.messages.organisers import (
+    AccountsPage,
+    BanChanged,
+    ListAccounts,
+    PasswordChanged,
+    SetBan,
+    SetPassword,
+)
 from proto.settings import Settings
 from proto.text import names
 from services.accounts.address_bans import AddressBanStore

@@ -4,7 +4,8 @@ import secrets
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from proto.messages.accounts import Account, Changes, Listed
+from proto.messages.account_feed import Account, Changes
+from proto.messages.organisers import Listed
 from proto.text import names
 from services.accounts.rules.passwords import Verifier
 from services.runtime.database import Database

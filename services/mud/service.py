@@ -7,6 +7,7 @@ from pathlib import Path
 
 from proto.errors import Refusal
 from proto.messages import accounts, mud
+from proto.messages.account_feed import Account
 from proto.messages.base import Message
 from proto.messages.callers import Caller
 from proto.messages.delivery import Conn, Done
@@ -110,7 +111,7 @@ class Mud(Service):
         self._sync_clock()
         self._interpreter.execute(self._sessions.by_conn[conn], printable(command.line).strip())
 
-    def account_changed(self, account: accounts.Account) -> None:
+    def account_changed(self, account: Account) -> None:
         """A zone may start before it knows of the account that had a person's name first."""
         key = names.key(account.name)
         if key in self._reserved and not account.is_deleted:

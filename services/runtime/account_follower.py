@@ -1,4 +1,4 @@
-"""One shard's end of the feed of account changes, which `proto.messages.accounts.Follow` describes.
+"""One shard's end of the feed of account changes, which `account_feed.Follow` describes.
 
 A handler that finds no account of some name waits for a *probe*: a `Follow` that the accounts
 service answers at once. When that answer is committed, the directory has every account that was
@@ -10,7 +10,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from proto.errors import Refusal
-from proto.messages.accounts import SHARD, Account, Changes, Follow
+from proto.messages.account_feed import Account, Changes, Follow
+from proto.messages.accounts import SHARD
 from proto.messages.base import Message
 from services.runtime import directory
 from services.runtime.background import NotReady, Task

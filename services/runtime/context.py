@@ -58,7 +58,9 @@ class Context:
         self.shard = delivery.shard
         self.settings = resources.settings
         self.db = resources.db
-        self.accounts = Directory(self.db, lambda: follower.catch_up(self.tasks))
+        self.accounts = Directory(
+            self.db, self.settings.domain, lambda: self.wall, lambda: follower.catch_up(self.tasks)
+        )
         self.random = resources.random
         self.now = now
         """Game time in seconds. It stands still while the shard is down or hears no gateway."""

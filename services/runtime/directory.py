@@ -5,15 +5,19 @@ It is filled only if the service's `Plan` says `follows_accounts`.
 
 from collections.abc import Callable, Iterable
 
-from proto.messages.accounts import Account
+from proto.messages.account_feed import Account
 from proto.messages.base import pack, unpack
 from proto.text import names
-from services.runtime.database import Database
+from services.runtime import contact
+from services.runtime.contact import Barrier, Person
+from services.runtime.database import Database, Row
 
 
 class Directory:
-    def __init__(self, db: Database, catch_up: Callable[[], None]) -> None:
-        self._db, self._catch_up = db, catch_up
+    def __init__(
+        self, db: Database, domain: str, wall: Callable[[], float], catch_up: Callable[[], None]
+    ) -> None:
+        self._db, self._domain, self._wall, self._catch_up = db, domain, wall, catch_up
 
     def find(self, name: str) -> Account | None:
         """Never waits, and so may miss an account that was made a moment ago."""
@@ -36,12 +40,42 @@ class Directory:
             self._catch_up()
         return account
 
-    def may_contact(self, sender: str, recipient: str) -> bool:
-        """Every service asks this before one user's message or invitation reaches another.
+    def look_up_id(self, account: int) -> Account | None:
+        """As `look_up`. Once an account is found, an earlier owner of its name is known as deleted.
 
-        Each name is an account's or a guest's, in any case. No rule keeps any two users apart.
+        Call it when a connection opens, so that the rules below know the one who has logged in.
         """
-        return True
+        found = self.by_id(account)
+        if found is None:
+            self._catch_up()
+        return found
+
+    # The rules of `contact`, by name. They never wait, and a name with no account is a stranger's.
+
+    def person(self, name: str) -> Person:
+        """A name is an account's or a guest's, in any case. An empty one is nobody's."""
+        return self.find(name) or name
+
+    def barrier(self, sender: str, recipient: str) -> Barrier | None:
+        one, other = self.person(sender), self.person(recipient)
+        return contact.barrier(one, other, self._domain, self._wall())
+
+    def may_contact(self, sender: str, recipient: str) -> bool:
+        """Every service asks this before one user's message or invitation reaches another."""
+        return self.barrier(sender, recipient) is None
+
+    def is_muted(self, name: str) -> bool:
+        """For speech that has no one recipient."""
+        return contact.is_muted(self.person(name), self._wall())
+
+    def may_see(self, viewer: str, subject: str) -> bool:
+        return contact.may_see(self.person(viewer), self.person(subject))
+
+    def hidden_from(self, viewer: str) -> frozenset[str]:
+        """The `names.key` of everyone whom the viewer may not see, for filtering a long list."""
+        one = self.person(viewer)
+        rows = self._db.rows("SELECT key, account FROM known_accounts WHERE supervised = 1")
+        return frozenset(key for key, packed in rows if not contact.may_see(one, unpack(packed)))
 
     def _newest(self, column: str, value: object) -> Account | None:
         row = self._db.row(
@@ -56,8 +90,14 @@ def store(db: Database, accounts: Iterable[Account]) -> None:
     """Keeps the newer of two states, as another shard of the service may have read further."""
     db.lock()
     db.execute_many(
-        "INSERT INTO known_accounts VALUES (?, ?, ?, ?) ON CONFLICT (id) DO UPDATE"
-        " SET key = excluded.key, revision = excluded.revision, account = excluded.account"
+        "INSERT INTO known_accounts VALUES (?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE"
+        " SET key = excluded.key, revision = excluded.revision, account = excluded.account,"
+        " supervised = excluded.supervised"
         " WHERE known_accounts.revision < excluded.revision",
-        [(each.id, names.key(each.name), each.revision, pack(each)) for each in accounts],
+        [_row(each) for each in accounts],
     )
+
+
+def _row(account: Account) -> Row:
+    is_hidden = account.is_supervised and not account.is_deleted
+    return account.id, names.key(account.name), account.revision, pack(account), int(is_hidden)

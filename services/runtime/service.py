@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from proto.errors import Refusal
-from proto.messages.accounts import Account
+from proto.messages.account_feed import Account
 from proto.messages.base import Message, Order, Query
 from proto.messages.callers import Caller, Role
 from proto.messages.delivery import Conn, Refused

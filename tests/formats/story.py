@@ -6,8 +6,9 @@ So nothing here depends on what expires: tokens, invitations, or the chat's arch
 import json
 from concurrent.futures import ThreadPoolExecutor
 
-from proto.messages.accounts import SHARD, SetBan
+from proto.messages.accounts import SHARD
 from proto.messages.marynarz import GetLeaderboard
+from proto.messages.organisers import SetBan
 from tests.support import chess, marynarz, mud
 from tests.support.server import Server
 

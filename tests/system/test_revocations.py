@@ -6,7 +6,8 @@ import sys
 
 import pytest
 
-from proto.messages.accounts import SHARD, SetBan, SetPassword
+from proto.messages.accounts import SHARD
+from proto.messages.organisers import SetBan, SetPassword
 from proto.messages.processes import Kick
 from tests.support import chess, mud, xmpp
 from tests.support.programs import PATIENCE, eventually

@@ -11,7 +11,8 @@ from clients.tawerna.admin.players import order_gateways
 from clients.tawerna.admin.tables import counted
 from clients.tawerna.remote import Remote, running_server
 from proto.errors import Refusal
-from proto.messages.accounts import SHARD, ListAccounts, Listed, Register, SetBan, SetPassword
+from proto.messages.accounts import SHARD, Register
+from proto.messages.organisers import ListAccounts, Listed, SetBan, SetPassword
 from proto.messages.processes import Kick
 from proto.text.controls import printable
 from proto.wire import lines

@@ -3,9 +3,11 @@ CREATE TABLE known_accounts (
     id BIGINT PRIMARY KEY,
     key TEXT NOT NULL,
     revision BIGINT NOT NULL,
-    account BYTEA NOT NULL
+    account BYTEA NOT NULL,
+    supervised BIGINT NOT NULL
 );
 
+CREATE INDEX known_accounts_supervised ON known_accounts (supervised);
 CREATE INDEX known_accounts_by_key ON known_accounts (key, revision);
 
 -- How far each shard has read that feed, and the numbers of its probes. See account_follower.py.

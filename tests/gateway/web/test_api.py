@@ -8,8 +8,9 @@ from urllib.parse import quote
 
 import pytest
 
-from proto.messages.accounts import SHARD, SetBan
+from proto.messages.accounts import SHARD
 from proto.messages.callers import Role
+from proto.messages.organisers import SetBan
 from tests.gateway.web.test_login import post
 from tests.support.example import tally_server
 from tests.support.programs import PATIENCE

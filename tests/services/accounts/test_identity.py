@@ -8,9 +8,9 @@ from proto.messages.accounts import (
     Register,
     Resume,
     ResumeGuest,
-    SetPassword,
 )
 from proto.messages.callers import Caller, Role
+from proto.messages.organisers import SetPassword
 from services.accounts.rules import guests, tokens
 from services.accounts.service import plan
 from tests.services.accounts import released

@@ -4,7 +4,9 @@ from dataclasses import replace
 
 import pytest
 
-from proto.messages.accounts import SHARD, Account, Changes, Login, Register, SetBan, SetPassword
+from proto.messages.account_feed import Account, Changes
+from proto.messages.accounts import SHARD, Login, Register
+from proto.messages.organisers import SetBan, SetPassword
 from proto.messages.processes import GATEWAYS
 from services.accounts.service import plan as accounts_plan
 from services.runtime.account_follower import PATIENCE
