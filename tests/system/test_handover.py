@@ -116,6 +116,7 @@ def test_a_game_goes_on_across_two_gateways_and_the_old_one_leaves_nothing(serve
     only_the_serving_gateway_is_left(server, "marynarz", "accounts", "chess", "chat", "mud")
 
 
+@long
 def test_a_draining_gateway_is_shown_and_obeys_kicks_and_announcements(server):
     with chess.register(server.ports["chess"], "ala") as ala:
         old = restart(server)

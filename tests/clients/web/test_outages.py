@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 from tests.support import chess, marynarz, mud, xmpp
 from tests.support.browser import PHONE, fresh_name
 from tests.support.link_proxy import LinkProxy
+from tests.support.programs import eventually
 
 DOORS = ["chess", "xmpp", "mud", "marynarz"]
 SETTINGS = {"mud_pace": 0, "marynarz_timeout": 600, "login_timeout": 600}
@@ -183,6 +184,28 @@ def test_an_action_that_dies_with_the_gateway_is_shown_and_not_repeated(behind, 
     has_settled(ala)
     ala.types("e4")
     ala.sees_move("e2-e4")
+
+
+@pytest.mark.long
+def test_the_pages_leave_a_replaced_gateway_at_once_and_nothing_fails(visit, server):
+    ala, ola, ela = visit("ala"), in_the_mud(visit("ola")), visit("ela")
+    with chess.register(server.ports["chess"]) as jan:
+        playing(ala, jan)
+    ela.opens(f"chat/{ala.name}").says("przed")
+    ela.sees("przed", ".bubble")
+    old = server.pid("gateway")
+    assert server.run("tawerna", "admin", "restart", "gateway").returncode == 0
+    commands(ola, "powiedz raz-potem")
+    ela.says("po")
+    eventually(lambda: old not in [status.pid for status in server.statuses().values()])
+    ala.types("e4")
+    ala.sees_move("e2-e4")
+    expect(ola.page.locator(".output-log p:not(.typed)", has_text="raz-potem")).to_have_count(1)
+    expect(ela.page.locator(".bubble")).to_contain_text(["przed", "po"])
+    expect(ela.page.locator(".bubble")).to_have_count(2)
+    for visitor in (ala, ola, ela):
+        has_settled(visitor)
+        expect(visitor.page.locator(".failure, .failed")).to_have_count(0)
 
 
 @pytest.mark.long

@@ -1,9 +1,11 @@
 import sqlite3
+from contextlib import closing
 
 import psycopg
 import pytest
 
 from proto.errors import ConfigError
+from services.runtime.leases import Leases, Outdated
 from services.runtime.migrate import migrate
 from tests.support import databases
 
@@ -44,6 +46,21 @@ def test_a_python_file_runs_in_its_place_and_in_the_same_transaction(steps):
         rows_after_migrating(steps)
     (steps / "001_first.sql").write_text("CREATE TABLE t (a BIGINT);\nINSERT INTO t VALUES (3);\n")
     assert rows_after_migrating(steps) == rows_after_migrating(steps) == [(5,), (7,)]
+
+
+def test_a_worker_of_the_previous_version_loses_its_leases_and_takes_no_more(steps):
+    rows_after_migrating(steps)
+    with closing(databases.connect(steps.parent, "game")) as db:
+        old = Leases(db, "game.2", ["game"])
+        old.maintain(0)
+        rows_after_migrating(steps)
+        old.maintain(1)
+        assert old.held == {"game": 1}
+        (steps / "002_second.sql").write_text("ALTER TABLE t ADD COLUMN b BIGINT;\n")
+        rows_after_migrating(steps)
+        with pytest.raises(Outdated):
+            old.maintain(2)
+        assert db.rows("SELECT epoch FROM shards") == [(2,)]
 
 
 def test_a_failing_file_changes_nothing(steps):
