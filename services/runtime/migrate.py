@@ -18,6 +18,9 @@ from services.runtime.database import Database
 from services.runtime.leases import revoke_all
 
 _RUNTIME = Path(__file__).with_name("migrations")
+_CREATE_FORMATS = (
+    "CREATE TABLE IF NOT EXISTS formats (part TEXT PRIMARY KEY, version BIGINT NOT NULL)"
+)
 
 
 def folder_of(service: str) -> Path:
@@ -31,9 +34,7 @@ def migrate(db: Database, service: str, folder: Path) -> None:
     if not _pending_in(db, service, folder):
         return
     db.lock()
-    db.execute(
-        "CREATE TABLE IF NOT EXISTS formats (part TEXT PRIMARY KEY, version BIGINT NOT NULL)"
-    )
+    db.execute(_CREATE_FORMATS)
     due = _pending_in(db, service, folder)  # another worker may have been quicker
     if due and db.has_table("shards"):
         revoke_all(db)  # workers of the previous version must commit nothing more
@@ -44,6 +45,18 @@ def migrate(db: Database, service: str, folder: Path) -> None:
         " ON CONFLICT (part) DO UPDATE SET version = excluded.version",
         [(part, len(files)) for part, files in _parts(service, folder).items()],
     )
+    db.commit()
+
+
+def create_tables(db: Database, service: str, folder: Path, formats: Mapping[str, int]) -> None:
+    """Gives an empty database the tables of a store with these formats, which may be earlier."""
+    later = pending(service, folder, formats)
+    db.lock()
+    db.execute(_CREATE_FORMATS)
+    for file in pending(service, folder, {}):
+        if file not in later:
+            _apply(file, db)
+    db.execute_many("INSERT INTO formats VALUES (?, ?)", list(formats.items()))
     db.commit()
 
 

@@ -13,6 +13,7 @@ import pytest
 
 from proto.messages.processes import MOST_DRAINING
 from services.mud import worlds
+from services.runtime import stores
 from tests.support import chess, databases, mud, programs
 from tests.support.builds import Build
 from tests.support.programs import ROOT, eventually
@@ -44,7 +45,7 @@ def pids(server):
 
 
 def has_new_table(server, service):
-    with closing(databases.connect(server.data, service)) as db:
+    with closing(stores.connect(server.settings, service)) as db:
         return db.has_table("later")
 
 
@@ -112,9 +113,11 @@ def test_all_four_games_go_on_through_ten_gateway_restarts_and_an_upgrade(tmp_pa
 
 
 @pytest.fixture
-def build(tmp_path):
+def build(tmp_path, request):
+    """On PostgreSQL if the test's parameter is true."""
+    store = databases.settings_for(tmp_path / "data", postgres=getattr(request, "param", False))
     world = shutil.copytree(worlds.BUILTIN, tmp_path / "world")
-    server = Server(tmp_path, "chess", "mud", "web", mud_world=world, mud_pace=0)
+    server = Server(tmp_path, "chess", "mud", "web", mud_world=world, mud_pace=0, **store)
     made = Build(server)
     with server:
         made.settle()
@@ -148,6 +151,7 @@ def test_a_draining_gateway_uses_no_file_of_the_new_version(build):
         ala.gets("error", "Nie możesz zaprosić siebie.")
 
 
+@pytest.mark.parametrize("build", [False, True], ids=["sqlite", "postgres"], indirect=True)
 def test_a_refused_upgrade_changes_nothing_and_the_mended_one_can_be_gone_back_from(build):
     server = build.server
 

@@ -11,7 +11,8 @@ from proto.errors import ConfigError
 from proto.settings import Settings
 from services.runtime import postgres
 from services.runtime.database import Row
-from services.runtime.migrate import folder_of, migrate
+from services.runtime.migrate import create_tables, folder_of, migrate
+from services.runtime.sqlite import Sqlite
 
 Connection = psycopg.Connection[Row]
 
@@ -26,16 +27,16 @@ def snapshot(settings: Settings, target: Path) -> None:
     with postgres.connected(settings) as db, db.transaction():
         db.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
         for service in postgres.services_with(db, settings, "formats"):
-            file = target / f"{service}.db"
-            sqlite.bring_up_to_date(file)
+            file, schema = target / f"{service}.db", postgres.schema(settings, service)
+            # Before an upgrade, the store is in an earlier format than this version's.
+            formats = dict(db.execute(f"SELECT part, version FROM {schema}.formats").fetchall())
+            with closing(Sqlite(file)) as empty:
+                create_tables(empty, service, folder_of(service), formats)
             with sqlite.opened(file) as copy:
-                _download(db, postgres.schema(settings, service), copy)
+                _download(db, schema, copy)
 
 
 def _download(db: Connection, schema: str, copy: sqlite3.Connection) -> None:
-    formats = set(db.execute(f"SELECT * FROM {schema}.formats"))
-    if formats != set(copy.execute("SELECT * FROM formats")):
-        raise ConfigError(f"Another version of Tawerna wrote {schema}. Back it up with that one.")
     copy.execute("BEGIN")
     for table in _tables(copy):
         copy.execute(f"DELETE FROM {table}")  # a migration may have put rows there
