@@ -58,8 +58,19 @@ def guard() -> None:
 
 
 def _has_changed(file: Path) -> bool:
-    """By ctime, which no installer can preserve. A time in the future means a clock set back."""
-    return _started < file.stat().st_ctime <= time.time()
+    """An installer can preserve the mtime, but not the ctime of the file or of its folder.
+
+    The file's ctime alone proves nothing: a hard link to it, as uv or a backup makes, changes it.
+    """
+    found = file.stat()
+    return _is_recent(found.st_ctime) and (
+        _is_recent(found.st_mtime) or _is_recent(file.parent.stat().st_ctime)
+    )
+
+
+def _is_recent(moment: float) -> bool:
+    """A time in the future means that the clock was set back."""
+    return _started < moment <= time.time()
 
 
 class _Guard:

@@ -2,27 +2,39 @@
 
 import sys
 
+import pytest
+
 from tests.support import programs
 
 SCRIPT = """
-import pathlib, time
+import os, pathlib, time
 from proto.process import installed
 
 installed.guard()
-installed.preload_modules("early")
+installed.preload_modules("package.early")
 installed.preload_all()
 time.sleep(0.05)  # a file's times come from a coarser clock
-for name in ("early", "late"):
-    pathlib.Path(f"{name}.py").write_text("VERSION = 2")
-import early, untouched
-print(early.VERSION, untouched.VERSION)
-import late
+pathlib.Path("package/early.py").write_text("VERSION = 2")
+{change}
+from package import early
+print(early.VERSION)
+import package.late
 """
 
 
-def test_a_changed_file_is_refused_unless_it_was_preloaded(tmp_path):
-    for name in ("early", "late", "untouched"):
-        (tmp_path / f"{name}.py").write_text("VERSION = 1")
-    done = programs.run(sys.executable, "-c", SCRIPT, cwd=tmp_path)
-    assert done.stdout == "1 1\n"
-    assert "late.py has changed since this process started" in done.stderr
+@pytest.mark.parametrize(
+    "change, is_refused",
+    [
+        ("", False),
+        ("os.link('package/late.py', 'snapshot')", False),
+        ("pathlib.Path('package/late.py').write_text('VERSION = 2')", True),
+        ("os.replace('unpacked_earlier', 'package/late.py')", True),
+    ],
+)
+def test_a_changed_file_is_refused_unless_it_was_preloaded(tmp_path, change, is_refused):
+    (tmp_path / "package").mkdir()
+    for name in ("package/early.py", "package/late.py", "unpacked_earlier"):
+        (tmp_path / name).write_text("VERSION = 1")
+    done = programs.run(sys.executable, "-B", "-c", SCRIPT.format(change=change), cwd=tmp_path)
+    assert (done.stdout, done.returncode) == ("1\n", is_refused)
+    assert ("late.py has changed since this process started" in done.stderr) is is_refused
