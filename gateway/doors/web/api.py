@@ -44,11 +44,11 @@ async def _serve(
     gateway: Gateway, kind: type[Request[Any]], shard: str, request: web.Request
 ) -> web.Response:
     try:
-        caller = await _caller(gateway, request)
+        caller = await caller_of(gateway, request)
     except TimeoutError:
         return error_response(request, not_answering(accounts.SHARD))
     except Refusal as refusal:
-        return error_response(request, refusal, 401 if refusal.code == "bad-login" else None)
+        return error_response(request, refusal, login_status(refusal))
     try:
         if issubclass(kind, Order):
             asked: Request[Any] = api_input.from_body(kind, await _body(gateway, request))
@@ -63,13 +63,18 @@ async def _serve(
     return web.json_response(view(answer), headers=private)
 
 
-async def _caller(gateway: Gateway, request: web.Request) -> Caller:
+async def caller_of(gateway: Gateway, request: web.Request) -> Caller:
     """Another scheme than Bearer is left alone: it may be meant for a proxy."""
     address = gateway.addresses.of(request.remote or "")
     scheme, _, token = request.headers.get(hdrs.AUTHORIZATION, "").partition(" ")
     if scheme.lower() != "bearer":
         return Caller(Role.ANYONE, address=address.network)
     return await gateway.logins.caller(address, api_input.token_in(token), _PATIENCE)
+
+
+def login_status(refusal: Refusal) -> int | None:
+    """For a refusal of the bearer token. Elsewhere `bad-login` is about a password in the body."""
+    return 401 if refusal.code == "bad-login" else None
 
 
 async def _body(gateway: Gateway, request: web.Request) -> dict[str, Any]:
