@@ -211,11 +211,11 @@ class DeleteGroup(Order[Done]):
 @public("code group supervised expires uses_left")
 @message("accounts.JoiningCode")
 class JoiningCode(Message):
-    code: str = field(repr=False)
     group: str
     supervised: bool
     expires: float
     uses_left: int
+    code: str = field(repr=False)
 
 
 @public("group supervised minutes uses")
@@ -285,8 +285,6 @@ class Report(Message):
     at: float
     reporter: str
     name: str
-    reason: str = field(repr=False)
-    quote: str = field(repr=False)
     place: str
     is_deleted: bool
     """The reported account is gone, and its name may be somebody else's."""
@@ -294,6 +292,8 @@ class Report(Message):
     """When; 0 while it is open."""
     resolved_by: str
     note: str
+    reason: str = field(repr=False)
+    quote: str = field(repr=False)
 
 
 @public("reports")
