@@ -2,10 +2,12 @@
 
 import asyncio
 import re
+import sys
 from collections.abc import Callable
 from typing import cast
 
 from gateway.limits import MOST_HELD_BYTES, MOST_UNREAD_BYTES
+from gateway.long_output import SLICE, Backlog
 from gateway.state import Gateway
 
 _LINGER = 5.0
@@ -17,21 +19,25 @@ _HTTP_PREFIX = 300
 
 class Connection(asyncio.Protocol):
     transport: asyncio.Transport
+    is_framed = False
+    """Whether each write must reach the transport whole."""
 
     def __init__(self, gateway: Gateway) -> None:
         self.gateway = gateway
         self.loop = asyncio.get_running_loop()
         self.has_input_ended = False
         self.is_writable = True
-        """False while the peer is slow to read."""
+        """False while the peer is slow to read, or a long message is on its way."""
         self.output_bytes = self.flushed_bytes = 0
         """All that `write` has been given, and how much of it the transport has taken."""
         self.after_flush: Callable[[], None] | None = None
         self._input = b""
         self._output: list[bytes] = []
+        self._backlog: Backlog | None = None
+        """From `write_shared` until that message, and all behind it, have been sent."""
         self._first_bytes: bytes | None = b""
         self._is_reading = True
-        self._is_shut = self._is_lost = False
+        self._is_shut = self._is_lost = self._is_paused = False
         self._linger: asyncio.TimerHandle | None = None
 
     def advance(self) -> None:
@@ -66,15 +72,65 @@ class Connection(asyncio.Protocol):
                 self.gateway.bus.at_end_of_turn(self.flush)
             self._output.append(data)
 
+    def write_shared(self, start: bytes, rest: bytes) -> None:
+        """One message, whose long `rest` goes to other connections too and is not copied."""
+        self.flush()
+        self.output_bytes += len(start) + len(rest)
+        if self._is_shut or self.transport.is_closing():
+            return
+        if not self._backlog:
+            self._backlog, self.is_writable = Backlog(), False
+            self.gateway.writers.add(self._send_backlog)
+            if not (self.is_framed or self.transport.can_write_eof()):  # so it is TLS
+                self.transport.set_write_buffer_limits(SLICE)
+        self._backlog.add(start, rest)
+        self._drop_if_behind()
+
     def flush(self) -> None:
         output, self._output = self._output, []
-        if output and not self.transport.is_closing():
-            self.send(output)
-            self.flushed_bytes = self.output_bytes
-            if self.after_flush:
-                self.after_flush()
-            if self.transport.get_write_buffer_size() > MOST_UNREAD_BYTES:
+        if not output or self.transport.is_closing():
+            return
+        if self._backlog:
+            for piece in output:
+                self._backlog.add(piece)
+            self._drop_if_behind()
+            return
+        self.send(output)
+        self.flushed_bytes = self.output_bytes
+        if self.after_flush:
+            self.after_flush()
+        if self.transport.get_write_buffer_size() > MOST_UNREAD_BYTES:
+            self.drop()
+
+    def _send_backlog(self, most: int = sys.maxsize, *, is_last: bool = False) -> int:
+        """Returns the bytes sent. It stops at about `most`, or when the peer is slow."""
+        if not (backlog := self._backlog):
+            return 0
+        take, sent = backlog.take_message if self.is_framed else backlog.take_slice, 0
+        while backlog.size and sent < most and (is_last or not self._is_paused):
+            if self.transport.is_closing():
+                break
+            self.send([piece := take()])
+            sent += len(piece)
+        self.flushed_bytes += sent
+        if self.after_flush:
+            self.after_flush()
+        if not backlog.size:
+            self._backlog = None
+            if not self._is_paused:
+                self.resume_writing()
+        return sent
+
+    def _drop_if_behind(self) -> None:
+        """A peer that has only been waiting for its turn is first given all that it will take."""
+        if self._unread_bytes > MOST_UNREAD_BYTES:
+            self._send_backlog()
+            if self._unread_bytes > MOST_UNREAD_BYTES:
                 self.drop()
+
+    @property
+    def _unread_bytes(self) -> int:
+        return self.transport.get_write_buffer_size() + (self._backlog.size if self._backlog else 0)
 
     def send(self, pieces: list[bytes]) -> None:
         self.transport.writelines(pieces)
@@ -84,6 +140,7 @@ class Connection(asyncio.Protocol):
         if self._is_shut:
             return
         self.flush()
+        self._send_backlog(is_last=True)
         self._is_shut = True
         if self._is_lost:
             return
@@ -139,13 +196,18 @@ class Connection(asyncio.Protocol):
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._is_lost = self.has_input_ended = self.is_writable = True
+        self._backlog = None
         if self._linger:
             self._linger.cancel()
         self.advance()
 
     def pause_writing(self) -> None:
-        self.is_writable = False
+        self.is_writable, self._is_paused = False, True
 
     def resume_writing(self) -> None:
-        self.is_writable = True
-        self.loop.call_soon(self.advance)
+        self._is_paused = False
+        if self._backlog:
+            self.gateway.writers.add(self._send_backlog)
+        else:
+            self.is_writable = True
+            self.loop.call_soon(self.advance)

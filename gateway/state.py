@@ -10,6 +10,7 @@ from gateway.batcher import Batcher
 from gateway.bus_client import BusClient
 from gateway.limits import INPUT_BYTES_PER_SECOND, RATE_BURST_SECONDS, Addresses
 from gateway.logins import Logins
+from gateway.long_output import Writers
 from gateway.revocations import Revocations
 from gateway.tls import Certificate
 from proto.quotas import budgets
@@ -25,6 +26,7 @@ class Gateway:
         self.inputs = budgets(INPUT_BYTES_PER_SECOND, INPUT_BYTES_PER_SECOND * RATE_BURST_SECONDS)
         self.logins = Logins(bus, is_limited=bool(settings.rate_limit))
         self.confirmations = Batcher()
+        self.writers = Writers()
         self.revocations = Revocations(bus)
         self.clients = bus.clients
         self.tls: set[socket.socket] = set()

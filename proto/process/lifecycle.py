@@ -17,7 +17,7 @@ from proto import settings
 from proto.errors import EXIT_CONFIG, ConfigError
 from proto.messages.base import import_all
 from proto.messages.processes import PROTOCOL, ProcessStarted, Status
-from proto.process import folder, installed, logs, preflight
+from proto.process import folder, installed, logs, memory, preflight
 from proto.process.control import FAILED, Control
 from proto.process.timings import Timings
 from proto.text import wording
@@ -28,6 +28,7 @@ ANNOUNCE_EVERY = 0.1
 """How often a process sends its status. It bounds the silence after the broker restarts."""
 _PRELOAD_AFTER = 1.0
 """By then a process has served what piled up while it was away."""
+_TRIM_EVERY = 5.0
 _RSS_UNIT = 1 if sys.platform == "darwin" else 1024
 
 
@@ -49,7 +50,7 @@ class Process:
         self.timings = Timings()
         self.preflight = preflight.Preflight()
         self._pipe = int(os.environ.get("TAWERNA_RESPAWN_PIPE", "-1"))
-        self._started = time.monotonic()
+        self._started = self._trimmed = time.monotonic()
         signal.signal(signal.SIGTERM, self.stop)
         signal.signal(signal.SIGINT, self.stop)
 
@@ -65,6 +66,9 @@ class Process:
         """Tells the parent that this process is ready and not stuck. Stops if it is gone."""
         if time.monotonic() - self._started > _PRELOAD_AFTER:
             installed.preload_next()
+        if time.monotonic() > self._trimmed + _TRIM_EVERY:
+            self._trimmed = time.monotonic()
+            memory.trim()
         if self._pipe >= 0:
             try:
                 os.write(self._pipe, b".")

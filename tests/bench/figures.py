@@ -16,6 +16,8 @@ class Figure:
     """The load client's share of one core. Near 1, the client is what was measured."""
     cpu_us_by_program: dict[str, float] = field(default_factory=dict)
     rounds: list[float] = field(default_factory=list)
+    peak: float | None = None
+    """The highest single reading, in the value's unit."""
 
     @classmethod
     def median_of(cls, figures):

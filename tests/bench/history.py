@@ -1,8 +1,13 @@
 """Gives a running server a long past, by copying real rows of its store many times."""
 
 import asyncio
+import time
 from contextlib import closing
 
+from proto.messages.chat import Stanza
+from proto.wire.xmpp import ns
+from services.chat.rules.envelopes import MessageEnvelope
+from services.chat.storage.archive import Archive
 from services.mud.storage import FROZEN
 from services.runtime import stores
 from tests.support.programs import eventually
@@ -11,7 +16,7 @@ from tests.support.traffic.chess import Boards
 from tests.support.traffic.mud import Players
 
 _PLIES = 20
-_GAMES_AT_ONCE = 5000
+_ROWS_AT_ONCE = 5000
 """The worker waits while the store is locked, and must not be taken for stuck."""
 
 
@@ -36,14 +41,31 @@ async def store_games(server, count, players):
         model, _, _, _, *rest = db.row("SELECT * FROM games WHERE result IS NOT NULL")
         [newest] = db.row("SELECT max(number) FROM games")
         moves = db.rows("SELECT * FROM moves WHERE game = ?", (model,))
-        for first in range(newest + 1, count + 1, _GAMES_AT_ONCE):
-            numbers = range(first, min(first + _GAMES_AT_ONCE, count + 1))
+        for first in range(newest + 1, count + 1, _ROWS_AT_ONCE):
+            numbers = range(first, min(first + _ROWS_AT_ONCE, count + 1))
             sides = [(players[n % len(players)], players[(n + 1) % len(players)]) for n in numbers]
             games = [(n, f"copy{n}", *pair, *rest) for n, pair in zip(numbers, sides, strict=True)]
             _insert(db, "games", games)
             _insert(db, "moves", [(number, *move[1:]) for number in numbers for move in moves])
             db.commit()
     server.kill("chess")  # so that it numbers new games after these
+
+
+def archive_messages(server, sender, counts):
+    """So many from the sender to each recipient, one recipient after another."""
+    stanza = Stanza("message", "chat", payload="<body>Dawno temu.</body>", tags=(ns.BODY,))
+    with closing(stores.connect(server.settings, "chat")) as db:
+        archive, source = Archive(db), f"{sender.decode()}@localhost"
+        for recipient, count in counts.items():
+            to = f"{recipient.decode()}@localhost"
+            for number in range(count):
+                archive.add(MessageEnvelope(archive.next_id(time.time()), source, "r", to, stanza))
+                if number % _ROWS_AT_ONCE == 0:
+                    archive.flush()
+                    db.commit()
+        archive.flush()
+        db.commit()
+    server.kill("chat")  # so that it finds them
 
 
 def _insert(db, table, rows):

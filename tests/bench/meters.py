@@ -1,9 +1,10 @@
 """Readings from a server's processes."""
 
 import asyncio
+import threading
 import time
 from collections import Counter
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 
 import psutil
 
@@ -29,6 +30,30 @@ def memory(processes):
         with suppress(psutil.NoSuchProcess):
             readings.append(process.memory_full_info())
     return sum(one.pss for one in readings), sum(one.rss for one in readings)
+
+
+def private_memory(processes):
+    """In bytes: what is resident and belongs to no file. It is much cheaper to read than PSS."""
+    return sum(one.rss - one.shared for one in (process.memory_info() for process in processes))
+
+
+@contextmanager
+def memory_readings(processes):
+    """A list of `private_memory`, read every 20 ms and at the end."""
+    readings, is_over = [], threading.Event()
+
+    def read():
+        while not is_over.wait(0.02):
+            readings.append(private_memory(processes))
+
+    reader = threading.Thread(target=read)
+    reader.start()
+    try:
+        yield readings
+    finally:
+        is_over.set()
+        reader.join()
+    readings.append(private_memory(processes))
 
 
 def _cpu_by_program(processes):

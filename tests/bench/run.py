@@ -43,8 +43,8 @@ class Run:
         return folder
 
     def server(self, *doors, **settings):
-        """Tawerna as shipped but for its two brakes, not yet started."""
-        settings = {"rate_limit": 0, "mud_pace": 0, **settings}
+        """Tawerna as shipped but for its brakes, not yet started."""
+        settings = {"rate_limit": 0, "storage_quota": 0, "mud_pace": 0, **settings}
         return self.new_server(self.new_folder(), *doors, **settings)
 
     def start(self, server):

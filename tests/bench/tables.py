@@ -5,6 +5,10 @@ from rich.table import Table
 
 _SUMMARY = "Work", "Tawerna", "Against", "Its figure", "Ratio", "Target", "Result"
 _DETAIL = "Work", "Server", "Figure", "p50", "p99", "CPU per operation", "Client's core"
+_EXCESS = (
+    *("Excess", "Bystander's p99", "Longest", "Result"),
+    *("Memory before", "Peak", "After", "Result"),
+)
 
 
 def number(value):
@@ -29,6 +33,8 @@ def summary(row):
     theirs = amount(row.theirs and row.theirs.value, row.unit)
     ratio = amount(row.score, "×") if row.against else ""
     ours = amount(row.ours.value, row.unit)
+    if row.ours.peak is not None:
+        ours += f" (peak {amount(row.ours.peak, row.unit)})"
     return row.work, ours, row.against, theirs, ratio, target(row), row.verdict
 
 
@@ -84,14 +90,38 @@ def table(heads, lines):
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 
+def _results(outcomes, heads, lines):
+    blocks = [
+        "\n".join(_conditions(outcomes)),
+        table(heads, lines).replace("| missed |", "| **missed** |"),
+        "\n".join(f"- {remark}" for remark in _remarks(outcomes)),
+    ]
+    return "\n\n".join(filter(None, blocks))
+
+
 def markdown(outcomes):
     rows = rows_of(outcomes)
     blocks = [
         "![Tawerna's figures beside its peers'](images/performance.svg)",
-        "\n".join(_conditions(outcomes)),
-        table(_SUMMARY, map(summary, rows)).replace("| missed |", "| **missed** |"),
-        "\n".join(f"- {remark}" for remark in _remarks(outcomes)),
+        _results(outcomes, _SUMMARY, map(summary, rows)),
         "### Waits and costs",
         table(_DETAIL, _details(rows)),
     ]
-    return "\n\n".join(filter(None, blocks))
+    return "\n\n".join(blocks)
+
+
+def excess_markdown(outcomes):
+    """A line for each part, from its row of waits and its row of memory."""
+
+    def line(waits, memory):
+        times = waits.ours.value, waits.ours.peak
+        sizes = memory.theirs.value, memory.ours.peak, memory.ours.value
+        return (
+            waits.work,
+            *(amount(time, "ms") for time in times),
+            waits.verdict,
+            *(amount(size, "MB") for size in sizes),
+            memory.verdict,
+        )
+
+    return _results(outcomes, _EXCESS, [line(*one.rows) for one in outcomes.values() if one.rows])

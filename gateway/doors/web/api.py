@@ -9,6 +9,7 @@ import asyncio
 import re
 from functools import partial
 from typing import Any
+from weakref import WeakValueDictionary
 
 from aiohttp import hdrs, web
 
@@ -19,6 +20,7 @@ from proto.messages import accounts
 from proto.messages.base import Order, Query, Request, kinds
 from proto.messages.callers import Caller, Role
 from proto.messages.public import view
+from proto.quotas import Payer, payer_of
 from proto.text.wording import language_of
 
 _PATIENCE = 5.0
@@ -29,6 +31,7 @@ _STATUSES = {
     "internal-error": 500,
     "unavailable": 503,
 }
+_rendering = WeakValueDictionary[Payer, asyncio.Lock]()
 
 
 def routes(gateway: Gateway) -> list[web.RouteDef]:
@@ -60,7 +63,10 @@ async def _serve(
     except Refusal as refusal:
         return error_response(request, refusal)
     private = {hdrs.CACHE_CONTROL: "no-store"} if caller.role > Role.ANYONE else None
-    return web.json_response(view(answer), headers=private)
+    # A long answer takes milliseconds to render, so a payer gets one for each turn of the loop.
+    async with _rendering.setdefault(payer_of(caller), asyncio.Lock()):
+        await asyncio.sleep(0)
+        return web.json_response(view(answer), headers=private)
 
 
 async def caller_of(gateway: Gateway, request: web.Request) -> Caller:

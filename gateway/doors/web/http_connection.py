@@ -3,12 +3,14 @@
 import asyncio
 import math
 import time
+from typing import cast
 
 from aiohttp import web
 
 from gateway import limits
 from gateway.connection import Connection
 from gateway.doors.web.proxies import Proxies
+from gateway.long_output import SlicingTransport
 from gateway.state import Gateway
 
 MOST_PER_ADDRESS = 2 * limits.CONNECTIONS_PER_ADDRESS
@@ -38,6 +40,7 @@ class HttpConnection(web.RequestHandler):
         )
         self._addresses, self._proxies, self._gateway = addresses, proxies, gateway
         self._idle_from = time.monotonic() + _FIRST_REQUEST_SECONDS_IN_DRAIN
+        self._slicing: SlicingTransport | None = None
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         peer = (transport.get_extra_info("peername") or ("",))[0]
@@ -49,7 +52,19 @@ class HttpConnection(web.RequestHandler):
             self._refuse(transport)
         else:
             self._usage.connections += 1
-            super().connection_made(transport)
+            if transport.get_extra_info("ssl_object"):
+                self._slicing = SlicingTransport(cast(asyncio.Transport, transport))
+            super().connection_made(cast(asyncio.Transport, self._slicing or transport))
+
+    def pause_writing(self) -> None:
+        super().pause_writing()
+        if self._slicing:
+            self._slicing.is_paused = True
+
+    def resume_writing(self) -> None:
+        super().resume_writing()
+        if self._slicing:
+            self._slicing.resume()
 
     def connection_lost(self, exc: BaseException | None) -> None:
         self._usage.connections -= 1

@@ -15,7 +15,8 @@ from typing import Any
 
 from aiohttp import WebSocketError, WSCloseCode, WSMessage, WSMsgType, web
 
-from gateway.doors.web.websocket_transport import HIGH_WATER, Bytes
+from gateway.doors.web.websocket_transport import HIGH_WATER
+from gateway.long_output import Bytes
 from gateway.session import Session
 
 RESUME_WITHIN = 20.0

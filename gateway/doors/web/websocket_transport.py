@@ -8,7 +8,7 @@ from typing import Any
 
 from aiohttp import WSMsgType, web
 
-Bytes = bytes | bytearray | memoryview
+from gateway.long_output import Bytes
 
 HIGH_WATER = 64 * 1024
 
@@ -55,9 +55,9 @@ class WebSocketTransport(asyncio.Transport):
             while self._unsent or not self._is_closing:
                 await self._has_work.wait()
                 while self._unsent:
-                    piece = self._unsent.popleft()
-                    self._unsent_bytes -= len(piece)
-                    await self._socket.send_frame(piece, self._frames)
+                    # No variable names the piece, or it would be kept until the next one came.
+                    self._unsent_bytes -= len(self._unsent[0])
+                    await self._socket.send_frame(self._unsent.popleft(), self._frames)
                 if self._has_paused_writing:
                     self._has_paused_writing = False
                     self._session.resume_writing()

@@ -11,6 +11,7 @@ from proto.wire.xmpp.stream import StreamReader
 
 
 class WebSocketSession(XmppSession):
+    is_framed = True
     closing_tag = element("close", xmlns=ns.FRAMING).encode()
 
     def __init__(self, gateway: Gateway) -> None:

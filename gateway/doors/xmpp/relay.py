@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from gateway.chat_attachment import ChatAttachment
+from gateway.long_output import SLICE
 from gateway.session import Session
 from proto.messages.base import Message
 from proto.messages.chat import Bind, Broadcast, Broadcasts, Deliver
@@ -21,7 +22,10 @@ class StanzaRelay(ChatAttachment):
 
     def receive(self, message: Message) -> None:
         if type(message) is Broadcast:
-            self._write(message.head + self._to + message.tail)
+            if len(message.tail) < SLICE:
+                self._write(message.head + self._to + message.tail)
+            else:
+                self._session.write_shared(message.head + self._to, message.tail)
         elif type(message) is Deliver:
             self._write(message.xml)
             if message.letter:

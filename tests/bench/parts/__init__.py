@@ -1,6 +1,6 @@
 """The benchmark's parts. Each is an async generator of rows, and its docstring is its help."""
 
-from tests.bench.parts import chat, games, growth, mud, restarts, size
+from tests.bench.parts import chat, excess, games, growth, mud, restarts, size
 
 PARTS = {
     "mud": mud.against_evennia,
@@ -19,4 +19,7 @@ PARTS = {
     "world": growth.places,
     "games": growth.games,
     "frozen": growth.frozen,
+    **excess.PARTS,
 }
+GROUPS = {"excess": list(excess.PARTS)}
+"""Names that stand for several parts."""

@@ -19,7 +19,11 @@ _URN = b"urn:ietf:params:xml:ns:xmpp"
 _BODIES = re.compile(rb"<body>([^<]*)</body>")
 _MESSAGE = b"<message type='chat' to='%s@localhost' id='m'><body>%s</body></message>"
 _ROSTER_REQUEST = b"<iq type='get' id='r'><query xmlns='jabber:iq:roster'/></iq>"
-_ROOM = b"sala@rooms.localhost"
+ROOM = b"sala@rooms.localhost"
+ENTRY = (
+    b"<presence to='%s/%s'><x xmlns='http://jabber.org/protocol/muc'>"
+    b"<history maxstanzas='0'/></x></presence>"
+)
 _SPEAKERS = 10
 
 
@@ -116,7 +120,7 @@ class Room(Clients):
         await self.each(_join, occupants[:1])
         self.wires[0].send(
             b"<iq type='set' id='o' to='%s'><query xmlns='http://jabber.org/protocol/muc#owner'>"
-            b"<x xmlns='jabber:x:data' type='submit'/></query></iq>" % _ROOM
+            b"<x xmlns='jabber:x:data' type='submit'/></query></iq>" % ROOM
         )
         await self.each(lambda wire: wire.until(b"<iq"), self.wires[:1])
         await self.each(_join, occupants[1:])
@@ -141,9 +145,7 @@ class Room(Clients):
             self._unheard[body] = len(self.wires)
             self._heard_by_all[body] = heard = asyncio.get_running_loop().create_future()
             started = perf_counter()
-            wire.send(
-                b"<message type='groupchat' to='%s'><body>%s</body></message>" % (_ROOM, body)
-            )
+            wire.send(b"<message type='groupchat' to='%s'><body>%s</body></message>" % (ROOM, body))
             await heard
             tally.done(started, len(self.wires))
             await tally.rest()
@@ -166,8 +168,5 @@ class Room(Clients):
 
 async def _join(occupant):
     name, wire = occupant
-    wire.send(
-        b"<presence to='%s/%s'><x xmlns='http://jabber.org/protocol/muc'>"
-        b"<history maxstanzas='0'/></x></presence>" % (_ROOM, name)
-    )
+    wire.send(ENTRY % (ROOM, name))
     await wire.until(b"<subject")  # the last thing that a newcomer is sent

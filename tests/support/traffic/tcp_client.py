@@ -23,6 +23,8 @@ class Wire(asyncio.Protocol):
     def __init__(self):
         self.unread = b""
         self.is_closed = False
+        self.bytes_per_second = None
+        """Set it to read slowly."""
         self._transport = None
         self._loop = asyncio.get_running_loop()
         self._arrival = None
@@ -78,6 +80,9 @@ class Wire(asyncio.Protocol):
 
     def data_received(self, data):
         self.unread += data
+        if self.bytes_per_second:
+            self._transport.pause_reading()
+            self._loop.call_later(len(data) / self.bytes_per_second, self._transport.resume_reading)
         self._wake()
 
     def connection_lost(self, _):
