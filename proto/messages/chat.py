@@ -60,6 +60,8 @@ class Notice(Message):
     text: str
     link: str = ""
     """Is appended to the text."""
+    accounts: tuple[int, ...] = ()
+    """The ids behind those names. It is dropped if one has been deleted on its way."""
 
 
 @message("chat.Bind")

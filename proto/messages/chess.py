@@ -9,11 +9,14 @@ from proto.errors import Refusal
 from proto.messages.accounts import GUEST_MARK
 from proto.messages.base import M, Message, Query, message
 from proto.messages.delivery import Refused
+from proto.messages.export import Export
 from proto.messages.public import public
 
 SHARD = "chess"
 HOST = "@host"
 """Whoever runs the application that the server is inside."""
+DELETED = f"{GUEST_MARK}deleted"
+"""Stands in a game for any deleted account. No guest's name begins with the mark."""
 
 REQUESTS: dict[type[Message], str] = {}
 ANSWERS: dict[type[Message], str] = {}
@@ -75,6 +78,36 @@ class Addressee(Message):
 
     name: str = ""
     is_opponent: bool = False
+
+
+@message("chess.Erase")
+class Erase(Message):
+    """The service's own alarm: there are games of a deleted account to clear."""
+
+
+# The download of one's own data.
+
+
+@message("chess.Export")
+class ExportChess(Export):
+    shard = SHARD
+    after: str = ""
+
+
+@public("id white black started clock start result reason moves keys")
+@message("chess.ExportedGame")
+class ExportedGame(Message):
+    id: str
+    white: str
+    black: str
+    started: str
+    clock: str | None
+    start: str | None
+    result: str | None
+    reason: str | None
+    moves: str
+    keys: tuple[str, ...]
+    """The public keys with which the asker has signed in it."""
 
 
 # What players are told.

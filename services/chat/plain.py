@@ -37,6 +37,8 @@ def say(domain: Domain, conn: Conn, said: Say) -> None:
 @on_post(Notice)
 def notify(domain: Domain, _source: str, notice: Notice) -> None:
     accounts = domain.context.accounts
+    if not all(map(accounts.look_up_id, notice.accounts)):
+        return
     account = accounts.look_up(notice.to)
     if not (account and accounts.may_contact(notice.sender, account.name)):
         return

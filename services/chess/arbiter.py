@@ -43,7 +43,9 @@ class Arbiter:
 
     @on_message(Resign)
     def resign(self, conn: Conn, request: Resign) -> None:
-        player, game = self._player_in(conn, request.game)
+        self.resign_for(*self._player_in(conn, request.game))
+
+    def resign_for(self, player: str, game: Game) -> None:
         game.resign(player, self._context.now)
         self._settle(game)
 

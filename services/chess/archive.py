@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 from proto.errors import Refusal
 from proto.messages.callers import Caller, Role
-from proto.messages.chess import Games, History, Listing, Live, Record, is_account
+from proto.messages.chess import DELETED, Games, History, Listing, Live, Record, is_account
 from services.chess.game_store import SHORT_GAME, GameStore, stored_moves
 from services.chess.presence import Presence
 from services.chess.rules import history, views
 from services.chess.rules.game import Ending, Game, Pairing, Played
 from services.chess.sized_cache import SizedCache
+from services.chess.visibility import Sight
 from services.runtime.context import Context
 from services.runtime.database import Database
 from services.runtime.handlers import on_request
@@ -40,20 +41,23 @@ class Archive:
         player = request.player or caller.name
         if not player:
             raise Refusal("bad-request", "The parameter {name} is required.", name="player")
-        name = self._presence.resolve(player) if is_account(player) else player
-        return self._listing(name, request.before, request.limit)
+        sight = self._presence.visibility.of_caller(caller)
+        is_guest = not is_account(player) and player != DELETED
+        name = player if is_guest else self._presence.resolve(player, sight)
+        return self._listing(name, request, sight)
 
     @on_request(Live, who=Role.ANYONE)
     def live(self, caller: Caller, request: Live) -> Listing:
-        return self._listing(None, request.before, request.limit)
+        return self._listing(None, request, self._presence.visibility.of_caller(caller))
 
-    def _listing(self, player: str | None, before: int | None, limit: int) -> Listing:
-        summaries, following = self._games.page(player, before, limit)
+    def _listing(self, player: str | None, request: Games | Live, sight: Sight) -> Listing:
+        summaries, following = self._games.page(player, request.before, request.limit, sight)
         return Listing(player, following, tuple(map(views.listed, summaries)))
 
     @on_request(History, who=Role.ANYONE)
     def history(self, caller: Caller, request: History) -> Record:
-        game, form = self._games.get(request.game), history.format_named(request.format)
+        game = self._games.get_shown(request.game, self._presence.visibility.of_caller(caller))
+        form = history.format_named(request.format)
         if form in history.WHOLE_FORMATS:
             return history.whole(game, form)
         if form == "plies" and request.after >= len(game.moves):

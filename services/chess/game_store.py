@@ -7,13 +7,16 @@ A long one is replayed off the step, and the handler that asked for it runs agai
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import astuple
+from itertools import islice
 
 import chess
 
 from proto.chess.signatures import Signature
 from proto.errors import Refusal
+from proto.messages.chess import DELETED
 from services.chess.rules.game import Ending, Game, Pairing, Played, Summary
 from services.chess.sized_cache import SizedCache
+from services.chess.visibility import Sight
 from services.runtime.context import Context
 from services.runtime.database import Database, Row
 
@@ -98,6 +101,32 @@ class GameStore:
             self.deadlines.pop(pairing.id, None)
             self._loaded.pop(pairing.id, None)
 
+    def rename(self, old: str, new: str) -> None:
+        for game_id in self.in_play(old):
+            if game := self._loaded.get(game_id):
+                game.rename(old, new)
+        for side in _SIDES:
+            self._db.execute(
+                f"UPDATE games SET {side} = ?,"
+                " draw_offer = CASE WHEN draw_offer = ? THEN ? ELSE draw_offer END"
+                f" WHERE {side} = ?",
+                (new, old, new, old),
+            )
+
+    def erase_deleted_player(self, game_id: str) -> None:
+        """Of a finished game. The keys would link it to that person's games under other names."""
+        if not (pairing := self.find(game_id)):
+            return
+        self.flush()
+        if pairing.white == pairing.black:
+            self._delete([(pairing.number,)])  # nobody is left to keep it
+        else:
+            self._db.execute(
+                "UPDATE moves SET key = NULL, sig = NULL"
+                " WHERE game = ? AND ply / 2 * 2 + ? = ply AND key IS NOT NULL",
+                (pairing.number, pairing.first_ply(pairing.white == DELETED) % 2),
+            )
+
     def _delete_finished(self, until: int) -> None:
         """A few at a time, so that a lowered setting stalls nobody."""
         self.flush()
@@ -106,13 +135,28 @@ class GameStore:
             " ORDER BY number LIMIT 20",
             (until,),
         )
-        self._db.execute_many("DELETE FROM moves WHERE game = ?", old)
-        self._db.execute_many("DELETE FROM games WHERE number = ?", old)
+        self._delete(old)
+
+    def _delete(self, numbers: list[Row]) -> None:
+        self._db.execute_many("DELETE FROM moves WHERE game = ?", numbers)
+        self._db.execute_many("DELETE FROM games WHERE number = ?", numbers)
 
     # Reading.
 
     def exists(self, game: str) -> bool:
         return self._db.row("SELECT 1 FROM games WHERE id = ?", (game,)) is not None
+
+    def find(self, game_id: str) -> Pairing | None:
+        if game := self._loaded.get(game_id):
+            return game.pairing
+        row = self._db.row(f"SELECT {_PAIRING} FROM games WHERE id = ?", (game_id,))
+        return Pairing(*row) if row else None
+
+    def get_shown(self, game_id: str, sight: Sight) -> Game:
+        """As `get`, but a hidden game is refused like one that does not exist."""
+        if not sight.shows_game(self._pairing(game_id)):
+            raise no_such_game()
+        return self.get(game_id)
 
     def get(self, game_id: str) -> Game:
         """It may wait for a replay, so a handler calls it before it changes anything."""
@@ -159,15 +203,15 @@ class GameStore:
         return self._db.row(select, (white, black)) is not None
 
     def page(
-        self, player: str | None, before: int | None, limit: int
+        self, player: str | None, before: int | None, limit: int, sight: Sight
     ) -> tuple[list[Summary], int | None]:
         """A player's games or, with no player, all in play: newest first, and the next `before`."""
-        found, following = _page(self._db, player, before, limit)
+        found, following = _page(self._db, player, before, limit, sight)
         in_play = [each.pairing for each in found if not each.ending]
         unloaded = [pairing for pairing in in_play if pairing.id not in self._loaded]
         replays = {}
         if sum(map(self._stored_plies, unloaded)) > _MOST_REPLAYED_AT_ONCE:
-            replays = self._context.read(_replayed_page, player, before, limit)
+            replays = self._context.read(_replayed_page, player, before, limit, sight)
         summaries = []
         for each in found:
             if not each.ending:
@@ -180,9 +224,9 @@ class GameStore:
         return summaries, following
 
     def _pairing(self, game_id: str) -> Pairing:
-        if row := self._db.row(f"SELECT {_PAIRING} FROM games WHERE id = ?", (game_id,)):
-            return Pairing(*row)
-        raise Refusal("unknown-game", "There is no game with this id.")
+        if pairing := self.find(game_id):
+            return pairing
+        raise no_such_game()
 
     def _stored_plies(self, pairing: Pairing) -> int:
         select = "SELECT COALESCE(MAX(ply), 0) FROM moves WHERE game = ?"
@@ -215,6 +259,10 @@ class GameStore:
         return game
 
 
+def no_such_game() -> Refusal:
+    return Refusal("unknown-game", "There is no game with this id.")
+
+
 def stored_moves(db: Database, pairing: Pairing, after: int = 0) -> list[Played]:
     select = "SELECT uci, notation, key, sig FROM moves WHERE game = ? AND ply > ? ORDER BY ply"
     return _as_played(db.rows(select, (pairing.number, after)))
@@ -232,29 +280,37 @@ def _replayed(db: Database, pairing: Pairing) -> Game:
 
 
 def _replayed_page(
-    db: Database, player: str | None, before: int | None, limit: int
+    db: Database, player: str | None, before: int | None, limit: int, sight: Sight
 ) -> dict[Pairing, Game]:
-    found, _ = _page(db, player, before, limit)
+    found, _ = _page(db, player, before, limit, sight)
     return {each.pairing: _replayed(db, each.pairing) for each in found if not each.ending}
 
 
 def _page(
-    db: Database, player: str | None, before: int | None, limit: int
+    db: Database, player: str | None, before: int | None, limit: int, sight: Sight
 ) -> tuple[list[Summary], int | None]:
     """A game in play has no stored position, so its `fen` and `plies` are still to be filled in."""
     limit = max(1, min(limit, _LARGEST_PAGE))
+    every = _summaries(db, player, before or _NO_BOUND, limit + 1)
+    found = list(islice((each for each in every if sight.shows_game(each.pairing)), limit + 1))
+    return found[:limit], found[limit - 1].pairing.number if len(found) > limit else None
+
+
+def _summaries(db: Database, player: str | None, before: int, batch: int) -> Iterator[Summary]:
+    """Newest first. The first batch is enough unless some games are hidden."""
     select = (
         f"SELECT {_PAIRING}, final_fen, plies, result, reason FROM games"
         " WHERE {} AND number < ? ORDER BY number DESC LIMIT ?"
     )
-    bounds = (before or _NO_BOUND, limit + 1)
-    if player is None:
-        rows = db.rows(select.format("result IS NULL"), bounds)
-    else:
-        white, black = (db.rows(select.format(f"{s} = ?"), (player, *bounds)) for s in _SIDES)
-        rows = sorted(white + black, reverse=True)
-    found = [
-        Summary(Pairing(*settled), fen, plies, result and Ending(result, reason))
-        for *settled, fen, plies, result, reason in rows[:limit]
-    ]
-    return found, found[-1].pairing.number if len(rows) > limit else None
+    while True:
+        if player is None:
+            rows = db.rows(select.format("result IS NULL"), (before, batch))
+        else:
+            bounds = player, before, batch
+            white, black = (db.rows(select.format(f"{side} = ?"), bounds) for side in _SIDES)
+            rows = sorted(white + black, reverse=True)[:batch]
+        for *settled, fen, plies, result, reason in rows:
+            yield Summary(Pairing(*settled), fen, plies, result and Ending(result, reason))
+        if len(rows) < batch:
+            return
+        before, batch = rows[-1][0], 2 * _LARGEST_PAGE

@@ -21,6 +21,19 @@ class InvitationStore:
     def sent_to(self, player: str) -> list[Received]:
         return self._select("recipient = ?", player)
 
+    def of(self, player: str) -> list[Invitation]:
+        """Received, and then sent."""
+        return [each.invitation for each in self.sent_to(player)] + self.sent_by(player)
+
+    def rename(self, old: str, new: str) -> None:
+        for column in ("sender", "recipient"):
+            self._db.execute(f"UPDATE invitations SET {column} = ? WHERE {column} = ?", (new, old))
+
+    def remove_all(self, player: str) -> None:
+        """Also those that have lapsed."""
+        for column in ("sender", "recipient"):
+            self._db.execute(f"DELETE FROM invitations WHERE {column} = ?", (player,))
+
     def add(self, new: Invitation, origin: int) -> None:
         now = self._context.wall
         self._db.execute("DELETE FROM invitations WHERE created <= ?", (now - _LIFETIME,))

@@ -28,6 +28,7 @@ from services.chess.rules import invitations, views
 from services.chess.rules.board import starting_position
 from services.chess.rules.clock import Clock
 from services.chess.rules.game import Pairing
+from services.runtime.contact import Barrier
 from services.runtime.context import Context
 from services.runtime.handlers import on_message
 
@@ -52,11 +53,38 @@ class Lobby:
             self._context.tell(conn, self._shown(invitation))
 
     def preview(self, player: Enter, game: str) -> Invitation | None:
-        invitation = self._invitations.find(game)
+        invitation = self._find(player, game)
         if invitation and invitation.sender != player.name:
             _require_invited(player, invitation)
-            self._require_contact(invitation.sender, player.name)
+            self._require_reach(invitation, player.name)
         return invitation and self._shown(invitation)
+
+    def withdraw_barred(self, name: str) -> None:
+        """Ends the player's invitations that could not be sent now."""
+        for invitation in self._invitations.of(name):
+            game, sender, to = invitation.game, invitation.sender, invitation.to
+            barriers = {self._context.accounts.barrier(sender, n) for n in self._players_called(to)}
+            if to and Barrier.BLOCKED in barriers:  # the sender is not told of the block
+                self._withdraw(invitation, Declined(game, to))
+            elif barriers - {None}:
+                self._withdraw(invitation, Cancelled(game, sender))
+
+    def withdraw_all(self, name: str) -> None:
+        for each in self._invitations.of(name):
+            self._withdraw(each, (Cancelled if each.sender == name else Declined)(each.game, name))
+        self._invitations.remove_all(name)
+
+    def rename(self, old: str, new: str) -> None:
+        """The other side hears the invitation again, unless the new name is hidden from it."""
+        for each in self._invitations.of(old):
+            other = each.to if each.sender == old else each.sender
+            if other and not self._context.accounts.may_see(other, new):
+                self._withdraw(each, Cancelled(each.game, each.sender))
+        self._invitations.rename(old, new)
+        for each in self._invitations.of(new):
+            for conn in self._presence.audience(each.game, (each.sender, each.to)):
+                if self._presence.sight(conn).shows(new):
+                    self._context.tell(conn, self._shown(each))
 
     @on_message(Invite)
     def invite(self, conn: Conn, request: Invite) -> None:
@@ -66,11 +94,13 @@ class Lobby:
             raise Refusal("bad-request", "The color is white, black or random.")
         clock = Clock.of(request.clock).control if request.clock else None
         fen = starting_position(request.fen) if request.fen else chess.STARTING_FEN
-        to = self._presence.resolve(request.to) if request.to else None
+        to = self._presence.resolve(request.to, self._presence.sight(conn)) if request.to else None
         if to in names_of(player):
             raise Refusal("bad-request", "You cannot invite yourself.")
         for name in self._players_called(to):
             self._require_contact(player.name, name)
+        if not to and self._context.accounts.is_muted(player.name):
+            raise Barrier.MUTED.refusal()
         invitations.require_room(self._invitations.sent_by(player.name), to)
         self._context.keep(_INVITATION_BYTES)
         game = self._new_id(_SHORT_ID if to else _SECRET_ID)
@@ -79,18 +109,23 @@ class Lobby:
         self._store(invitation, player.address)
         self._presence.tell(game, (player.name, to), self._shown(invitation))
         if to and is_account(to):
-            text = f"{player.name} zaprasza cię do partii szachów ({game})."
-            self._context.post(
-                chat.SHARD, chat.Notice(player.name, to, text, self._link(game) or "")
-            )
+            self._notify(player, to, game)
+
+    def _notify(self, player: Enter, to: str, game: str) -> None:
+        mark = "" if is_account(player.name) else " (gość)"
+        text = f"{player.name}{mark} zaprasza cię do partii szachów ({game})."
+        recipient = self._context.accounts.find(to)
+        ids = tuple(filter(None, (player.account, recipient.id if recipient else 0)))
+        notice = chat.Notice(player.name, to, text, self._link(game) or "", ids)
+        self._context.post(chat.SHARD, notice)
 
     @on_message(Accept)
     def accept(self, conn: Conn, request: Accept) -> None:
         player, game_id = self._presence.player(conn), request.game
-        invitation = self._open(game_id)
+        invitation = self._open(player, game_id)
         _require_invited(player, invitation)
         self._require_contact(player.name, invitation.sender)
-        self._require_contact(invitation.sender, player.name)  # a link reaches anyone unasked
+        self._require_reach(invitation, player.name)  # a link reaches anyone unasked
         players = [invitation.sender, player.name]
         for name in players:
             if len(self._games.in_play(name)) >= MOST_GAMES:
@@ -108,19 +143,22 @@ class Lobby:
         pairing = Pairing(number, game_id, white, black, invitation.clock, invitation.fen, now)
         self._invitations.remove(invitation)
         game = self._games.start(pairing)
+        self._presence.drop_watchers(pairing)  # of a link, which they saw without its taker
         self._presence.tell(game_id, players, views.state(game, self._context.now))
         self._context.publish(GameStarted(game_id, white, black))
 
     @on_message(Decline)
     def decline(self, conn: Conn, request: Decline) -> None:
-        player, invitation = self._presence.player(conn), self._open(request.game)
+        player = self._presence.player(conn)
+        invitation = self._open(player, request.game)
         if invitation.to not in names_of(player):
             raise Refusal("not-your-game", "Only the invited player can decline.")
         self._withdraw(invitation, Declined(request.game, player.name))
 
     @on_message(Cancel)
     def cancel(self, conn: Conn, request: Cancel) -> None:
-        player, invitation = self._presence.player(conn), self._open(request.game)
+        player = self._presence.player(conn)
+        invitation = self._open(player, request.game)
         if invitation.sender != player.name:
             raise Refusal("not-your-game", "Only the inviter can cancel.")
         self._withdraw(invitation, Cancelled(request.game, player.name))
@@ -132,7 +170,12 @@ class Lobby:
         return [to] if to else []
 
     def _require_contact(self, sender: str, recipient: str) -> None:
-        if not self._context.accounts.may_contact(sender, recipient):
+        if barrier := self._context.accounts.barrier(sender, recipient):
+            raise barrier.refusal()
+
+    def _require_reach(self, invitation: Invitation, reader: str) -> None:
+        """The reader is not told what stops the inviter."""
+        if not self._context.accounts.may_contact(invitation.sender, reader):
             raise Refusal("forbidden", "You may not do that.")
 
     def _store(self, invitation: Invitation, address: str) -> None:
@@ -142,8 +185,14 @@ class Lobby:
             self._withdraw(old, Cancelled(old.game, old.sender))
         self._invitations.add(*new)
 
-    def _open(self, game: str) -> Invitation:
-        if invitation := self._invitations.find(game):
+    def _find(self, player: Enter, game: str) -> Invitation | None:
+        found = self._invitations.find(game)
+        return (
+            found if found and self._context.accounts.may_see(player.name, found.sender) else None
+        )
+
+    def _open(self, player: Enter, game: str) -> Invitation:
+        if invitation := self._find(player, game):
             return invitation
         raise Refusal("unknown-game", "There is no open invitation with this id.")
 

@@ -18,7 +18,8 @@ class Opponents:
     @on_message(PrivateMessage)
     def find_addressee(self, conn: Conn, request: PrivateMessage) -> Addressee:
         try:
-            connections = self._presence.connections_of(self._presence.resolve(request.to))
+            name = self._presence.resolve(request.to, self._presence.sight(conn))
+            connections = self._presence.connections_of(name)
         except Refusal:
             if is_account(request.to) or request.to == HOST:
                 raise

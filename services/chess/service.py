@@ -6,13 +6,16 @@ from typing import cast
 
 from proto.errors import Refusal
 from proto.messages import accounts
+from proto.messages.account_feed import Account
 from proto.messages.base import Message
 from proto.messages.callers import Caller, Role
 from proto.messages.chess import REQUESTS, SHARD, Echo, Enter, Error, is_account
 from proto.messages.delivery import Conn
 from proto.settings import Settings
+from services.chess.account_changes import AccountChanges
 from services.chess.arbiter import Arbiter
 from services.chess.archive import Archive
+from services.chess.export import Exporter
 from services.chess.game_store import GameStore
 from services.chess.lobby import Lobby
 from services.chess.opponents import Opponents
@@ -33,8 +36,11 @@ class Chess(Service):
         self._lobby = Lobby(context, presence, games)
         self._arbiter = Arbiter(context, presence, games)
         self._viewer = Viewer(context, presence, games, self._lobby)
+        parts = self._lobby, self._arbiter, self._viewer
+        self._changes = AccountChanges(context, presence, games, *parts)
         archive, opponents = Archive(context, presence, games), Opponents(context, presence, games)
-        for component in (presence, self._lobby, self._arbiter, self._viewer, archive, opponents):
+        exporter = Exporter(context, games)
+        for component in (presence, *parts, self._changes, archive, opponents, exporter):
             context.handlers.add(component)
         self._hand_over_guest_secret()
 
@@ -46,6 +52,17 @@ class Chess(Service):
 
     def opened(self, conn: Conn, hello: Message) -> None:
         self._presence.enter(conn)
+        if not self._presence.is_unconfirmed(conn):
+            self._welcome(conn)
+
+    def account_changed(self, account: Account) -> None:
+        self._presence.visibility.account_changed(account)
+        self._changes.apply(account)
+        if not account.is_deleted:
+            for conn in self._presence.confirm(account.id):
+                self._welcome(conn)
+
+    def _welcome(self, conn: Conn) -> None:
         self._lobby.show_invitations(conn)
         self._viewer.show_own_games(conn)
 
@@ -58,6 +75,8 @@ class Chess(Service):
         return Caller(role, player.name, player.account, player.address)
 
     def received(self, conn: Conn, message: Message) -> None:
+        if self._presence.is_unconfirmed(conn):
+            self._wait_for_account(conn, message)
         if sender := getattr(message, "sender", None):
             name = self._presence.player(conn).name
             if not self._presence.means(sender, name):
@@ -65,6 +84,15 @@ class Chess(Service):
                     "forged-sender", "You are {name}, not {other}.", name=name, other=sender
                 )
         super().received(conn, message)
+
+    def _wait_for_account(self, conn: Conn, message: Message) -> None:
+        """Once the feed has brought it, the handler runs again and does not get here."""
+        try:
+            self.context.accounts.look_up_id(self._presence.player(conn).account)
+            raise Refusal("not-logged-in", "Your account no longer exists.")
+        except Refusal:
+            if type(message) is not Echo:  # the door may be holding its input for that
+                raise
 
     @on_message(Echo)
     def echo(self, conn: Conn, echo: Echo) -> Message:

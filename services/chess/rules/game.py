@@ -35,6 +35,9 @@ class Pairing:
     def player(self, side: chess.Color) -> str:
         return self.white if side else self.black
 
+    def first_ply(self, side: chess.Color) -> int:
+        return 1 if side == self.board().turn else 2
+
 
 class Played(NamedTuple):
     move: chess.Move
@@ -87,6 +90,14 @@ class Game:
     @property
     def is_check(self) -> bool:
         return self.moves[-1][-1] in "+#" if self.moves else self.board.is_check()
+
+    def rename(self, old: str, new: str) -> None:
+        if self.pairing.white == old:
+            self.pairing = replace(self.pairing, white=new)
+        if self.pairing.black == old:
+            self.pairing = replace(self.pairing, black=new)
+        if self.draw_offer == old:
+            self.draw_offer = new
 
     def side_of(self, player: str) -> chess.Color:
         return player == self.pairing.white

@@ -1,12 +1,23 @@
 """A game as its players and watchers are told it."""
 
+from collections.abc import Sequence
 from datetime import UTC, datetime
 
 import chess
 
 from proto.chess import notation
 from proto.errors import Refusal
-from proto.messages.chess import Checked, Ended, GameState, Listed, Moved, Option, Options, Position
+from proto.messages.chess import (
+    Checked,
+    Ended,
+    ExportedGame,
+    GameState,
+    Listed,
+    Moved,
+    Option,
+    Options,
+    Position,
+)
 from services.chess.rules.board import claimable_draw
 from services.chess.rules.game import Ending, Game, Played, Summary
 
@@ -70,11 +81,34 @@ def ended(game: Game, ending: Ending, now: float) -> Ended:
 
 def listed(summary: Summary) -> Listed:
     pairing, fen, plies, ending = summary
-    started = f"{datetime.fromtimestamp(pairing.started, UTC):%Y-%m-%dT%H:%M:%SZ}"
+    started = _stamp(pairing.started)
     result, reason = ending or (None, None)
     return Listed(
         pairing.id, pairing.white, pairing.black, fen, plies, started, pairing.clock, result, reason
     )
+
+
+def exported(summary: Summary, played: Sequence[Played], player: str) -> ExportedGame:
+    pairing = summary.pairing
+    result, reason = summary.ending or (None, None)
+    own = played[pairing.first_ply(player == pairing.white) - 1 :: 2]
+    keys = tuple(dict.fromkeys(each.signature.key for each in own if each.signature))
+    return ExportedGame(
+        pairing.id,
+        pairing.white,
+        pairing.black,
+        _stamp(pairing.started),
+        pairing.clock,
+        pairing.start,
+        result,
+        reason,
+        " ".join(each.text for each in played),
+        keys,
+    )
+
+
+def _stamp(moment: float) -> str:
+    return f"{datetime.fromtimestamp(moment, UTC):%Y-%m-%dT%H:%M:%SZ}"
 
 
 def _position(game: Game, now: float) -> Position:

@@ -4,6 +4,7 @@ import pytest
 
 from proto.messages import chess as m
 from services.chess.service import plan
+from services.runtime.contact import Barrier
 from services.runtime.directory import Directory
 from tests.support.embedded import embedded
 
@@ -14,7 +15,8 @@ def service(tmp_path):
 
 
 def keep_ala_from_ola(monkeypatch):
-    monkeypatch.setattr(Directory, "may_contact", lambda _, *pair: pair != ("ala", "ola"))
+    barriers = {("ala", "ola"): Barrier.BLOCKED}
+    monkeypatch.setattr(Directory, "barrier", lambda _, *pair: barriers.get(pair))
 
 
 def log_in(service, name, *requests):

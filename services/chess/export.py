@@ -1,0 +1,41 @@
+"""Chess's part in the download of one's own data: open invitations, and every game."""
+
+from proto.messages.callers import Caller, Role
+from proto.messages.chess import ExportChess, ExportedGame
+from proto.messages.export import ExportPage
+from services.chess.game_store import GameStore
+from services.chess.invitation_store import InvitationStore
+from services.chess.rules import views
+from services.chess.visibility import EVERYTHING
+from services.runtime.context import Context
+from services.runtime.handlers import on_request
+
+_GAMES_PER_PAGE, _PLIES_PER_PAGE = 50, 5000
+
+
+class Exporter:
+    def __init__(self, context: Context, games: GameStore) -> None:
+        self._context, self._games = context, games
+        self._invitations = InvitationStore(context)
+
+    @on_request(ExportChess, who=Role.ACCOUNT)
+    def export(self, caller: Caller, request: ExportChess) -> ExportPage:
+        account = self._context.accounts.look_up_id(caller.account)
+        if account is None:
+            return ExportPage("games", ())
+        if not request.after:
+            return ExportPage("invitations", tuple(self._invitations.of(account.name)), "0")
+        return self._page(account.name, int(request.after))
+
+    def _page(self, name: str, before: int) -> ExportPage:
+        summaries, following = self._games.page(name, before, _GAMES_PER_PAGE, EVERYTHING)
+        entries: list[ExportedGame] = []
+        plies = 0
+        for summary in summaries:
+            if plies > _PLIES_PER_PAGE:
+                following = summary.pairing.number + 1
+                break
+            played = self._games.played(summary.pairing)
+            entries.append(views.exported(summary, played, name))
+            plies += len(played)
+        return ExportPage("games", tuple(entries), str(following or ""))
