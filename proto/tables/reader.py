@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 
 from proto.errors import Refusal
-from proto.tables.rows import MOST_BYTES, Reading, quoted, tidied
+from proto.tables.rows import MOST_BYTES, Reading, file_too_large, quoted, tidied
 from proto.text.wording import Phrase, phrase
 from proto.wire.lines import decode_file
 
@@ -21,7 +21,7 @@ _OTHER_FORMAT = re.compile(r"\s*(%PDF|\{\\rtf|<(!doctype|html|table|\?xml))", re
 def read(data: bytes, encoding: str = "") -> list[Reading]:
     """A reading for each of `SEPARATORS`, or for each sheet. Raises `bad-file` or `too-large`."""
     if len(data) > MOST_BYTES:
-        raise too_large()
+        raise file_too_large()
     if data.startswith(_ZIP):
         from proto.tables import xlsx  # openpyxl is slow to import
 
@@ -36,10 +36,6 @@ def read(data: bytes, encoding: str = "") -> list[Reading]:
     for reading in readings:
         reading.notes[:0] = notes
     return readings
-
-
-def too_large() -> Refusal:
-    return Refusal("too-large", "A table's file has at most {most} MiB.", most=MOST_BYTES >> 20)
 
 
 def _not_a_table() -> Refusal:

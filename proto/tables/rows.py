@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import NamedTuple
 
 from proto.errors import Refusal
@@ -14,14 +15,20 @@ MOST_BYTES = 2 * 2**20
 MOST_ROWS = 5000
 """That are not empty."""
 
-_RULE = re.compile(r"[,;\t|]*|[-=+:|,;\s]{3,}")
+_RULE = re.compile(r"[,;\t|]*|[-=+:|,;\s]{3,}|```\w*")
 _COMMENT = re.compile(r"#(?!\d+ +\S).")
 """`#1 Team` is a name."""
-_CAPTION = re.compile(
-    r"(klas[ay]|list[ay]?|grupa|uczniowie|kolko|kolo|klub|szkola|rok|razem|suma|liczba"
-    r"|class|group|pupils|students|club|school|year|total|roster)([ :].*)?|.*:",
+_TITLE = re.compile(
+    r"(klas[ay]|list[ay]?|grupa|uczniowie|kolko|klub|szkola|rok"
+    r"|class|group|pupils|students|club|school|year|roster)\b(?!\W+(?=\S*\d)\w{8,}$).*|.*:",
     re.DOTALL,
 )
+"""Unless it is a login and a password."""
+_TOTAL = re.compile(
+    r"(razem|suma|ogolem|liczba \w+|total|count):? \d+( (uczniow|osob|osoby|pupils|students))?"
+    r"|(klasa|class|grupa|group) \d{1,2}[a-z]?:?"
+)
+"""Or the caption of the next class. It has a number, for Klasa is a surname too."""
 
 
 class Row(NamedTuple):
@@ -38,11 +45,14 @@ class Row(NamedTuple):
         return [cell for cell in self.cells if cell]
 
     @property
-    def is_caption(self) -> bool:
-        """A title or a total, as far as its words tell."""
-        first, *others = self.filled
-        is_alone = all(cell.isdecimal() and len(cell) < 5 for cell in others)
-        return is_alone and bool(_CAPTION.fullmatch(names.plain(first)))
+    def is_title(self) -> bool:
+        """As far as its words tell."""
+        return len(self.filled) == 1 and bool(_TITLE.fullmatch(names.plain(self.filled[0][:200])))
+
+    @property
+    def is_total(self) -> bool:
+        text = " ".join(self.filled)
+        return len(text) < 50 and bool(_TOTAL.fullmatch(names.plain(text)))
 
 
 @dataclass
@@ -60,26 +70,33 @@ class Reading:
         if self.open_quote:
             raise Refusal("bad-file", "Row {row}: a quote is never closed.", row=self.open_quote)
 
-    def without_captions(self, rows: Iterable[Row]) -> list[Row]:
+    def without_captions(self) -> list[Row]:
+        """The rows of a table with no headings, from below its title."""
+        title = list(takewhile(lambda row: row.is_title, self.rows))
+        for row in title:
+            self._note_skipped(row)
+        return self.without_totals(self.rows[len(title) :])
+
+    def without_totals(self, rows: Iterable[Row]) -> list[Row]:
         kept = []
         for row in rows:
-            if row.is_caption:
-                self.note_title(row)
+            if row.is_total:
+                self._note_skipped(row)
             else:
                 kept.append(row)
         return kept
 
-    def note_title(self, row: Row) -> None:
+    def _note_skipped(self, row: Row) -> None:
         text = quoted(row.filled[0])
         self.notes.append(
             phrase(
-                "Row {row} ({text}) is skipped as a title or a total.", row=row.number, text=text
+                "Row {row} ({cell}) is skipped as a title or a total.", row=row.number, cell=text
             )
         )
 
 
 def tidied(records: Iterable[tuple[int, Sequence[str]]], separator: str = "") -> Reading:
-    """Without empty rows, ruled lines, comments, and empty columns on the left."""
+    """Without empty rows, Markdown's rules and fences, comments, and empty columns on the left."""
     reading = Reading([], separator)
     for number, record in records:
         cells = [cell.replace("\xa0", " ").strip(" \t\r\n\ufeff\u200b") for cell in record]
@@ -96,6 +113,10 @@ def tidied(records: Iterable[tuple[int, Sequence[str]]], separator: str = "") ->
     if margin := min((row.cells.index(row.filled[0]) for row in reading.rows), default=0):
         reading.rows = [Row(number, cells[margin:]) for number, cells in reading.rows]
     return reading
+
+
+def file_too_large() -> Refusal:
+    return Refusal("too-large", "A table's file has at most {most} MiB.", most=MOST_BYTES >> 20)
 
 
 def quoted(text: str) -> str:

@@ -13,7 +13,7 @@ from prometheus_client.parser import text_string_to_metric_families
 from proto.messages.marynarz import GetGames, GetTables
 from proto.messages.processes import Announce
 from tests.support import chess, marynarz
-from tests.support.programs import PATIENCE, ROOT, environment, eventually, need, run
+from tests.support.programs import PATIENCE, environment, eventually, need, run
 from tests.support.server import Server
 
 
@@ -63,9 +63,10 @@ def test_a_new_password_revokes_the_old_one_and_its_tokens(server):
     chess.Player(port).enters("login", name="żaneta", password="nowe hasło").close()
 
 
-def test_the_manuals_loop_adds_a_class_saved_on_windows_and_names_whom_it_cannot(server):
-    manual = (ROOT / "docs" / "administration.md").read_text()
-    (loop,) = re.findall(r"```sh\n([^`]*class\.txt[^`]*)```", manual)
+def test_the_released_manuals_loop_adds_a_class_and_names_whom_it_cannot(server):
+    loop = r"""grep -a '[^[:space:]]' class.txt | while read -r name password; do
+        printf '%s\n' "$password" | tawerna admin user add "$name"
+    done"""
     listed = "\ufeffŁucja dwa słowa\r\n\r\nkrótki hasło\r\nostatni ukośnik\\n"
     (server.folder / "class.txt").write_bytes(listed.encode())
     done = server.run("sh", "-c", loop)

@@ -110,12 +110,12 @@ def _layout(readings: list[Reading]) -> _Layout:
     pairs = [sum(len(row.cells) == 2 for row in reading.rows) for reading in readings]
     if not max(pairs):
         whole = max(readings, key=lambda each: sum(len(row.cells) for row in each.rows))
-        return _Layout(whole, whole.without_captions(whole.rows), 1, [0], 0)
+        return _Layout(whole, whole.without_captions(), 1, [0], 0)
     best = readings[pairs.index(max(pairs))]
     if pairs.count(max(pairs)) > 1:
         problem = "cannot tell what parts the columns. Add the row name,command."
         raise _BadRow(best.rows[0].number, problem)
-    return _Layout(best, best.without_captions(best.rows), 2, [0], 1)
+    return _Layout(best, best.without_captions(), 2, [0], 1)
 
 
 def _under_heading(reading: Reading) -> _Layout | None:
@@ -133,7 +133,7 @@ def _under_heading(reading: Reading) -> _Layout | None:
             raise _BadRow(row.number, "no column is headed name.")
         below = [other for other in reading.rows[index + 1 :] if other.cells != row.cells]
         parts, folder = _name_columns(keys, name or 0), _column(keys, _FOLDER_HEADINGS)
-        return _Layout(reading, reading.without_captions(below), len(keys), parts, command, folder)
+        return _Layout(reading, reading.without_totals(below), len(keys), parts, command, folder)
     return None
 
 

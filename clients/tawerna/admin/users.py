@@ -9,6 +9,7 @@ import click
 
 from clients.tawerna.admin.players import order_gateways
 from clients.tawerna.admin.tables import counted
+from clients.tawerna.commands import Group
 from clients.tawerna.remote import Remote, running_server
 from proto.errors import Refusal
 from proto.messages.accounts import SHARD, Register
@@ -28,7 +29,7 @@ def _plain(name: str) -> str:
 _name = click.argument("name", type=_plain)
 
 
-@click.group()
+@click.group(cls=Group, lazy={"import": "clients.tawerna.admin.class_import:import_class"})
 def user() -> None:
     """Manage accounts. Chess, Jabber, the MUD and the pages share them."""
 

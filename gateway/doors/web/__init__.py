@@ -9,7 +9,17 @@ from aiohttp.http import HttpProcessingError
 
 from gateway import listeners
 from gateway.doors import Door, tcp
-from gateway.doors.web import about, admission, api, export, health, login, pages, websocket_routes
+from gateway.doors.web import (
+    about,
+    admission,
+    api,
+    class_upload,
+    export,
+    health,
+    login,
+    pages,
+    websocket_routes,
+)
 from gateway.doors.web.http_connection import HttpConnection, close_idle_connections
 from gateway.doors.web.origin_guard import OriginGuard
 from gateway.doors.web.page_sessions import hand_over_pages
@@ -32,7 +42,7 @@ async def _open(gateway: Gateway, listener: socket.socket) -> object:
     admit = admission.middleware(gateway, proxies, addresses)
     app = web.Application(middlewares=[admit, guard.middleware()])
     app.on_response_prepare.append(pages.add_safety_headers)
-    for part in (about, api, export, health, login, websocket_routes):
+    for part in (about, api, class_upload, export, health, login, websocket_routes):
         app.add_routes(part.routes(gateway))
     app.add_routes(pages.routes())
     runner = web.AppRunner(app)

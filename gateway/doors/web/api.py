@@ -23,7 +23,7 @@ from proto.messages.public import view
 from proto.quotas import Payer, payer_of
 from proto.text.wording import language_of
 
-_PATIENCE = 5.0
+PATIENCE = 5.0
 _STATUSES = {
     "login-required": 401,
     "forbidden": 403,
@@ -57,7 +57,7 @@ async def _serve(
             asked: Request[Any] = api_input.from_body(kind, await _body(gateway, request))
         else:
             asked = api_input.from_parameters(kind, request.query)
-        answer = await gateway.bus.ask(shard, asked, caller, _PATIENCE)
+        answer = await gateway.bus.ask(shard, asked, caller, PATIENCE)
     except TimeoutError:
         return error_response(request, not_answering(shard))
     except Refusal as refusal:
@@ -75,7 +75,7 @@ async def caller_of(gateway: Gateway, request: web.Request) -> Caller:
     scheme, _, token = request.headers.get(hdrs.AUTHORIZATION, "").partition(" ")
     if scheme.lower() != "bearer":
         return Caller(Role.ANYONE, address=address.network)
-    return await gateway.logins.caller(address, api_input.token_in(token), _PATIENCE)
+    return await gateway.logins.caller(address, api_input.token_in(token), PATIENCE)
 
 
 def login_status(refusal: Refusal) -> int | None:
@@ -100,13 +100,13 @@ def error_response(
 ) -> web.Response:
     usual = 404 if refusal.code.startswith("unknown-") else 400
     status = status or _STATUSES.get(refusal.code, usual)
-    text = refusal.worded(_language(request))
+    text = refusal.worded(language(request))
     challenge = {hdrs.WWW_AUTHENTICATE: "Bearer"} if status == 401 else None
     return web.json_response(
         {"error": refusal.code, "text": text}, status=status, headers=challenge
     )
 
 
-def _language(request: web.Request) -> str:
+def language(request: web.Request) -> str:
     first_accepted = re.split("[,;]", request.headers.get(hdrs.ACCEPT_LANGUAGE, ""))[0]
     return language_of(request.query.get("lang", first_accepted))

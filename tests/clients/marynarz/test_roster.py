@@ -137,3 +137,8 @@ def test_the_rest_of_the_class_is_graded_and_plays(tmp_path):
     bots = arena(*options, "--games", 3)["bots"]
     assert bots["Hélène"]["wins"] == 3
     assert bots["Ola"]["faults"] == bots["Jan"]["faults"] == {"no-connection": 3}
+
+
+def test_a_team_may_be_called_like_a_title(tmp_path):
+    entries = read(tmp_path, "Group 1,random\nKlasa 2b,learner\n")
+    assert [entry.name for entry in entries] == ["Group 1", "Klasa 2b"]
