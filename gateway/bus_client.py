@@ -12,6 +12,7 @@ from gateway.slots import Slot
 from proto.messages.base import Answer, Message, Request
 from proto.messages.callers import Caller
 from proto.messages.delivery import Ask, Packet, Reply
+from proto.messages.online import ListOnline
 from proto.messages.processes import (
     BROKER,
     Announce,
@@ -153,6 +154,8 @@ class BusClient:
                     self._obeyed[number] = orders.obey(order, self.clients, self.just_banned)
                     self._loop.call_later(_ORDERS_KEPT_FOR, self._obeyed.pop, number)
                 self.socket.send(source, Reply(number, self._obeyed[number]))
+            case Ask(source, _, number, ListOnline()):
+                self.socket.send(source, Reply(number, orders.online(self.clients)))
             case Ask(request=CheckStart()):
                 if reply := self._process.preflight.reply(message):
                     self.socket.send(message.source, reply)

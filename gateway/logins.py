@@ -30,16 +30,24 @@ class Logins:
     def __init__(self, bus: BusClient, *, is_limited: bool) -> None:
         self._bus, self._is_limited = bus, is_limited
 
+    async def admission(self) -> accounts.Admission:
+        return await self._bus.ask(accounts.SHARD, accounts.GetAdmission())
+
     async def standing(self, name: str) -> str:
         return (await self._bus.ask(accounts.SHARD, accounts.CheckName(name))).state
 
-    async def register(self, address: Address, name: str, password: str) -> Admitted:
+    async def register(
+        self, address: Address, name: str, password: str, code: str = "", guest_token: str = ""
+    ) -> Admitted:
+        """With a guest's token, the account takes over that guest's games."""
+        order = accounts.Register(name, password, code, guest_token)
         async with address.usage.registering:
             if self._is_limited and address.usage.registrations.tokens < 1:
                 raise Refusal(
                     "too-many-registrations", "Too many new accounts from this address. Try later."
                 )
-            await self._ask(address, accounts.Register(name, password))
+            # A wrong code is a guess, and is slowed like a wrong password.
+            await (self._attempt(address, name, order) if code else self._ask(address, order))
             address.usage.registrations.take()
         return await self.with_password(address, name, password)
 

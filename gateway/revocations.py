@@ -21,6 +21,7 @@ _PAUSE_AFTER_REFUSAL = 5.0
 _COUNTED_FOR = 10.0
 """How long `tawerna admin user ban` has to ask how many connections its ban closed."""
 _NEW_PASSWORD = Refusal("kicked", "The password of this account has been changed.")
+_DELETED = Refusal("kicked", "This account has been deleted.")
 _END = 2**63
 """Above every revision."""
 
@@ -76,8 +77,14 @@ class Revocations:
             account = revoked.get(login.account)
             if account and account.revoked > login.revision:
                 self.forget(client)
-                client.dismiss(orders.BANNED if account.is_banned else _NEW_PASSWORD)
+                client.dismiss(_why(account))
                 if account.is_banned:
                     just_banned = self._bus.just_banned
                     just_banned.add(client)
                     asyncio.get_running_loop().call_later(_COUNTED_FOR, just_banned.discard, client)
+
+
+def _why(account: Account) -> Refusal:
+    if account.is_deleted:
+        return _DELETED
+    return orders.BANNED if account.is_banned else _NEW_PASSWORD

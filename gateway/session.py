@@ -179,6 +179,11 @@ class Session(Connection, ABC, Generic[Item]):
         super().drop()
         self.finish()
 
+    @property
+    def door(self) -> str:
+        """The name of the module or package in `gateway.doors` that this session belongs to."""
+        return type(self).__module__.removeprefix("gateway.doors.").partition(".")[0]
+
     # What a transport may ask.
 
     @property

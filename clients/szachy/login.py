@@ -12,6 +12,7 @@ from proto.text.wording import language_of
 
 _LOCALE_VARIABLES = ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG")
 """In gettext's order."""
+_FINAL = "bad-login", "banned", "guests-closed", "registration-closed"
 
 
 def _language() -> str:
@@ -32,6 +33,7 @@ class Login:
         """As the server has it, once it has answered."""
         self._request, self._wanted, self._password = request, name, password
         self.host_secret: str | None = None
+        self.joining_code: str | None = None
         self._token = ""
         self._file: IO[str] | None = None
 
@@ -50,10 +52,13 @@ class Login:
             connection.send("login", token=self._token, **common)
             answer = await connection.receive()
         if not self._token or answer.get("code") == "bad-login":
-            connection.send(self._request, name=self._wanted, password=self._password, **common)
+            code = self.joining_code if self._request == "register" else None
+            connection.send(
+                self._request, name=self._wanted, password=self._password, code=code, **common
+            )
             answer = await connection.receive()
         if answer.tag != "ok":
-            kind = LoginRefused if answer.get("code") in ("bad-login", "banned") else ClientError
+            kind = LoginRefused if answer.get("code") in _FINAL else ClientError
             raise kind(answer.text or "The server refused the login.")
         self.name, self._token = answer.get("name", ""), answer.get("token", "")
         if self._request == "register":

@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 from typing import Self, cast
 
 from proto.errors import ConfigError
+from proto.messages import accounts
 from proto.messages.base import Answer, Message, Request, tag_of
 from proto.messages.delivery import Ask, Reply
 from proto.messages.processes import BROKER, ListProcesses, Processes, Status
@@ -125,3 +126,9 @@ def running_server() -> Iterator[Remote]:
     with Remote(load()) as remote:
         remote.processes()
         yield remote
+
+
+def ask_accounts(request: Request[Answer]) -> Answer:
+    """For a command that makes one request of the accounts service."""
+    with running_server() as remote:
+        return remote.ask(accounts.SHARD, request)

@@ -42,6 +42,7 @@ from proto.text.controls import printable
 @click.option("--name", help="Your name (by default, your user name).")
 @click.option("--login", "entry", flag_value="login", help="Use your account, not a guest's name.")
 @click.option("--register", "entry", flag_value="register", help="Create an account.")
+@click.option("--code", help="A joining code from an organiser, for --register.")
 @click.option("--sign/--no-sign", default=True, help="Sign your moves (the default).")
 @tls_options()
 @click.version_option(package_name="tawerna")
@@ -52,6 +53,7 @@ def szachy(
     run_server: bool,
     name: str | None,
     entry: str | None,
+    code: str | None,
     sign: bool,
     tls: bool,
     ca_file: Path | None,
@@ -64,9 +66,12 @@ def szachy(
         raise click.UsageError("--run-server plays on its own server: give no HOST and no TLS.")
     if entry and not console:
         raise click.UsageError(f"--{entry} goes with --console. In a browser, the page asks.")
+    if code and entry != "register":
+        raise click.UsageError("--code goes with --register.")
     name = name or _user_name()
     password = _password(is_new=entry == "register") if entry else None
     login = Login(entry or "guest", name, password)
+    login.joining_code = code
     if run_server:
         _host(port, login, Profile(signs=sign), console)
         return

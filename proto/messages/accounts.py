@@ -6,6 +6,7 @@ Refusals: `bad-name`, `bad-password`, `name-taken`, `bad-login`, `banned`, `regi
 
 from dataclasses import field
 
+from proto.errors import Refusal
 from proto.messages.base import Event, Message, Order, Query, message
 from proto.messages.callers import Caller, Role
 from proto.messages.delivery import Done
@@ -14,6 +15,10 @@ from proto.messages.public import public
 SHARD = "accounts"
 GUEST_MARK = "~"
 """In every guest's name and token, and in no account's."""
+
+
+def registration_closed() -> Refusal:
+    return Refusal("registration-closed", "Only an organiser can make an account here.")
 
 
 @public("name token")

@@ -121,6 +121,13 @@ class SetBan(Order[Done]):
     """For the log."""
 
 
+@message("accounts.BanEnds")
+class BanEnds(Message):
+    """The service's own alarm."""
+
+    account: int
+
+
 @public("name minutes reason")
 @message("accounts.Mute")
 class Mute(Order[Done]):
@@ -250,7 +257,7 @@ class RevokeCode(Order[Done]):
 
 
 # Connections. Gateways hold those, so the accounts service only permits and logs these requests.
-# Whoever asked then tells each gateway: see `processes.Kick`, `Announce` and `ListOnline`.
+# Whoever asked then tells each gateway: see `processes.Kick`, `Announce` and `online`.
 
 
 @public("name reason")

@@ -47,7 +47,7 @@ class GetProfile(Query[Profile]):
 @public("old new")
 @message("accounts.ChangePassword")
 class ChangePassword(Order[Admitted]):
-    """Ends every login of the account. The answer is a new one. Doors use `Logins` for it."""
+    """Ends every login of the account. The answer is a new one."""
 
     route = "accounts/password"
     once = False  # the token must not be stored

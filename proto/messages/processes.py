@@ -123,6 +123,7 @@ class CheckStart(Query[StartChecked]):
     """For any process, at its address: what would keep it from starting again?"""
 
 
+@public("connections")
 @message("processes.Reached")
 class Reached(Message):
     connections: int

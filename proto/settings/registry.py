@@ -71,6 +71,12 @@ class Settings:
         "DRAIN", "86400", number(), "Seconds that a replaced gateway serves its connections"
     )
 
+    # Who may enter
+    registration: str = setting(
+        "REGISTRATION", "open", choice("open", "code", "closed"), "Who may make an account"
+    )
+    guests: bool = setting("GUESTS", "1", flag, "Guests may play")
+
     # State
     data: Path = setting("DATA", "./data", parsers.path, "The folder of stores, sockets and keys")
     fsync: bool = setting("FSYNC", "0", flag, "Commits survive a power cut")

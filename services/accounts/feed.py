@@ -2,13 +2,13 @@
 
 from proto.messages.account_feed import Changes, Follow, ReadChanges
 from proto.messages.callers import Caller
-from services.accounts.storage import Storage
+from services.accounts.storage.feed import FeedStore
 from services.runtime.context import Context
 from services.runtime.handlers import on_post, on_request
 
 
 class Feed:
-    def __init__(self, context: Context, storage: Storage) -> None:
+    def __init__(self, context: Context, storage: FeedStore) -> None:
         self._context, self._storage = context, storage
 
     @on_request(ReadChanges)

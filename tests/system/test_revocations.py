@@ -43,7 +43,7 @@ def test_a_new_password_closes_the_old_logins_on_every_port_and_no_others(server
         with enters(port, "ala", "nowe hasło") as renewed:
             assert player.is_refused("kicked") == "The password of this account has been changed."
             jabber.is_thrown_out("policy-violation")
-            assert "Administrator" in hero.rest().decode()
+            assert "Hasło" in hero.rest().decode()
             renewed.hears_nothing()
         other.hears_nothing()
 

@@ -1,30 +1,21 @@
 """`tawerna admin address`."""
 
 import json
-import re
 import time
 from datetime import datetime
 
 import click
 
+from clients.tawerna.admin.durations import in_seconds
 from clients.tawerna.remote import running_server
 from proto.messages.accounts import SHARD
 from proto.messages.address_bans import AddressBan, BanAddress, ListAddressBans, UnbanAddress
 from proto.messages.public import view
 from proto.text.controls import printable
 
-_UNITS = {"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 7 * 86400}
-_LONGEST = 100 * 365 * 86400
 _LONGEST_REASON = 200
 
 _address = click.argument("address", type=printable)
-
-
-def _seconds(text: str) -> int:
-    found = re.fullmatch(r"([0-9]{1,12}) ?([smhdw])", text.strip().lower())
-    if not found or not 0 < (seconds := int(found[1]) * _UNITS[found[2]]) <= _LONGEST:
-        raise ValueError("write a number and a unit, such as 90s, 30m, 12h, 7d or 2w.")
-    return seconds
 
 
 def _reason(text: str) -> str:
@@ -40,7 +31,7 @@ def addresses() -> None:
 
 @addresses.command()
 @_address
-@click.option("--for", "seconds", metavar="TIME", type=_seconds, help="Such as 30m, 12h or 7d.")
+@click.option("--for", "seconds", metavar="TIME", type=in_seconds, help="Such as 30m, 12h or 7d.")
 @click.option("--reason", metavar="TEXT", type=_reason, default="", help="A note for the list.")
 def ban(address: str, seconds: int | None, reason: str) -> None:
     """Close an address's connections and refuse new ones, for a time or for good.

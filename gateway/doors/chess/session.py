@@ -166,7 +166,7 @@ class ChessSession(Session[Item]):
         if document.tag == "guest":
             return await logins.as_guest(self.address, name)
         if document.tag == "register":
-            return await logins.register(self.address, name, password)
+            return await logins.register(self.address, name, password, document.get("code", ""))
         if not (token := document.get("token")):
             return await logins.with_password(self.address, name, password)
         return await logins.with_token(token, guests=True, address=self.address)

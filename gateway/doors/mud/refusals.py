@@ -34,10 +34,14 @@ _OWN = (
     ),
 )
 _BY_CODE = {refusal.code: refusal for refusal in _OWN}
+_VAGUE = {"This account is banned.", "{reason}", *(refusal.phrase.key for refusal in _OWN)}
+"""Any other ban or kick tells why or for how long, and keeps its words."""
 
 
 def worded(refusal: Refusal | str) -> list[Line]:
-    """Takes a refusal, or the code of one above. This door's text for a code replaces any other."""
+    """Takes a refusal, or the code of one above. This door's text for a code replaces others."""
     if isinstance(refusal, str):
         refusal = _BY_CODE[refusal]
+    if refusal.code in ("banned", "kicked") and refusal.phrase.key not in _VAGUE:
+        return [refusal_line(refusal)]
     return [refusal_line(_BY_CODE.get(refusal.code, refusal))]

@@ -10,7 +10,7 @@ from gateway.session import Session
 from gateway.state import Gateway
 from proto.errors import Refusal
 from proto.messages import mud
-from proto.messages.accounts import Admitted
+from proto.messages.accounts import Admitted, registration_closed
 from proto.messages.base import Message
 from proto.messages.mud import Line
 from proto.text import names
@@ -27,8 +27,12 @@ _NEW_NAME = (
     ("", f"To nowe imię. Wymyśl hasło, co najmniej {names.SHORTEST_PASSWORD} znaków."),
     ("", "Jeśli to literówka, naciśnij sam Enter."),
 )
+_NEEDS_CODE = (
+    ("", "To nowe imię. Do założenia konta potrzebny jest kod od organizatora."),
+    ("", "English: a new account needs a joining code. Enter alone goes back."),
+)
 _IN_USE = (("", "To imię jest zajęte. Jeśli nie jest twoje, wymyśl inne."),)
-_NAME, _PASSWORD, _AGAIN = "Imię: ", "Hasło: ", "Powtórz hasło: "
+_NAME, _PASSWORD, _AGAIN, _CODE = "Imię: ", "Hasło: ", "Powtórz hasło: ", "Kod: "
 
 
 class MudSession(Session[Input]):
@@ -39,6 +43,7 @@ class MudSession(Session[Input]):
         self._answer: Callable[[str], None] = self._take_name
         self._zone: Attachment | None = None
         self._is_waiting = False
+        self._code = ""
 
     def greet(self) -> None:
         self._terminal.show(_GREETING, _NAME)
@@ -85,10 +90,23 @@ class MudSession(Session[Input]):
 
     async def _look_up(self, name: str) -> None:
         await self.gateway.bus.ask(mud.ANY_ZONE, mud.Locate(name))  # refused if the game is closed
-        if await self.gateway.logins.standing(name) == "free":
-            self._ask(_PASSWORD, partial(self._take_new_password, name), _NEW_NAME)
-        else:  # a creature's name too, or a second connection would tell people from players
+        self._code = ""
+        if await self.gateway.logins.standing(name) != "free":
+            # A creature's name too, or a second connection would tell people from players.
             self._ask(_PASSWORD, partial(self._take_password, name))
+        elif (mode := (await self.gateway.logins.admission()).registration) == "open":
+            self._ask(_PASSWORD, partial(self._take_new_password, name), _NEW_NAME)
+        elif mode == "code":
+            self._ask(_CODE, partial(self._take_code, name), _NEEDS_CODE)
+        else:
+            self._ask(_NAME, self._take_name, worded(registration_closed()))
+
+    def _take_code(self, name: str, code: str) -> None:
+        self._code = code.strip()
+        if self._code:
+            self._ask(_PASSWORD, partial(self._take_new_password, name), _NEW_NAME[:1])
+        else:
+            self._ask(_NAME, self._take_name)
 
     def _take_password(self, name: str, password: str) -> None:
         attempt = partial(self.gateway.logins.with_password, self.address, name, password)
@@ -104,8 +122,8 @@ class MudSession(Session[Input]):
 
     def _take_repeat(self, name: str, password: str, repeat: str) -> None:
         if repeat == password:
-            logins = self.gateway.logins
-            self.spawn(self._log_in(partial(logins.register, self.address, name, password)))
+            register = self.gateway.logins.register
+            self.spawn(self._log_in(partial(register, self.address, name, password, self._code)))
         else:
             self._ask(_PASSWORD, partial(self._take_new_password, name), worded("mismatch"))
 

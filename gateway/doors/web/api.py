@@ -13,7 +13,7 @@ from weakref import WeakValueDictionary
 
 from aiohttp import hdrs, web
 
-from gateway.doors.web import api_input
+from gateway.doors.web import api_input, gateway_orders
 from gateway.state import Gateway
 from proto.errors import Refusal
 from proto.messages import accounts
@@ -27,6 +27,8 @@ PATIENCE = 5.0
 _STATUSES = {
     "login-required": 401,
     "forbidden": 403,
+    "too-many-attempts": 429,
+    "too-many-reports": 429,
     "too-many-requests": 429,
     "internal-error": 500,
     "unavailable": 503,
@@ -58,6 +60,8 @@ async def _serve(
         else:
             asked = api_input.from_parameters(kind, request.query)
         answer = await gateway.bus.ask(shard, asked, caller, PATIENCE)
+        async with asyncio.timeout(PATIENCE):
+            answer = await gateway_orders.carry_out(gateway.bus, asked) or answer
     except TimeoutError:
         return error_response(request, not_answering(shard))
     except Refusal as refusal:

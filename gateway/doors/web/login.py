@@ -18,7 +18,7 @@ from gateway.state import Gateway
 from proto.errors import Refusal
 from proto.messages.accounts import SHARD, Admitted
 
-_FIELDS = "name", "password", "token"
+_FIELDS = "name", "password", "token", "code", "guest_token"
 
 _Attempt = Callable[[Address, Mapping[str, str]], Awaitable[Admitted]]
 
@@ -32,7 +32,8 @@ def routes(gateway: Gateway) -> list[web.RouteDef]:
         return await logins.with_password(address, *_name_and_password(given))
 
     async def register(address: Address, given: Mapping[str, str]) -> Admitted:
-        return await logins.register(address, *_name_and_password(given))
+        code, guest_token = given.get("code", ""), given.get("guest_token", "")
+        return await logins.register(address, *_name_and_password(given), code, guest_token)
 
     async def guest(address: Address, given: Mapping[str, str]) -> Admitted:
         return await logins.as_guest(address, given.get("name", ""))

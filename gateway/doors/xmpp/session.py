@@ -6,7 +6,7 @@ from abc import abstractmethod
 from collections.abc import Sequence
 from typing import ClassVar
 
-from gateway.doors.xmpp import sasl
+from gateway.doors.xmpp import registration, sasl
 from gateway.doors.xmpp.relay import StanzaRelay
 from gateway.session import Session
 from gateway.state import Gateway
@@ -15,7 +15,7 @@ from proto.messages.base import Message
 from proto.messages.chat import Bind, Stanza
 from proto.messages.delivery import Refused
 from proto.text import jid, names
-from proto.text.wording import ENGLISH, language_of, phrase
+from proto.text.wording import ENGLISH, language_of
 from proto.transport.uplinks import Attachment
 from proto.wire import xml
 from proto.wire.xml import Element
@@ -25,7 +25,6 @@ from proto.wire.xmpp.stream import Closing, Item, Opening, StreamReader
 
 _LOGIN_ATTEMPTS = 5
 _BIND = ns.tag(ns.BIND, "bind")
-_REGISTER = ns.tag("jabber:iq:register", "query")
 _AFTER_LOGIN = element("bind", xmlns=ns.BIND) + element("session", "<optional/>", xmlns=ns.SESSION)
 
 
@@ -52,7 +51,10 @@ class XmppSession(Session[Item | Refusal]):
     def mechanisms(self) -> Sequence[str]: ...
 
     def features(self) -> str:
-        return _AFTER_LOGIN if self.name else sasl.offer(self.mechanisms())
+        if self.name:
+            return _AFTER_LOGIN
+        can_register = self.mechanisms() and self.gateway.settings.registration == "code"
+        return sasl.offer(self.mechanisms()) + (registration.FEATURE if can_register else "")
 
     def negotiate(self, step: Element) -> None:
         if step.tag in sasl.STEPS and not self.name:
@@ -121,12 +123,22 @@ class XmppSession(Session[Item | Refusal]):
         is_request = stanza.kind == "iq" and stanza.type in ("get", "set")
         if is_request and self.name and stanza.tags == (_BIND,):
             self._bind(self.name, stanza)
-        elif is_request and stanza.tags == (_REGISTER,):
-            where = self.gateway.settings.web_url or phrase("the chess or MUD port")
-            refusal = Refusal("service-unavailable", "Register at {where}.", where=where)
-            self._bounce(stanza, refusal)
+        elif is_request and stanza.tags == (registration.QUERY,):
+            self.spawn(self._register(stanza))
         else:
             raise Refusal("not-authorized", "Log in and bind a resource first.")
+
+    async def _register(self, request: Stanza) -> None:
+        try:
+            may_send_password = bool(self.mechanisms()) and not self.name
+            language = trees.language(request) or self._language
+            answer = await registration.answer(
+                self.gateway, self.address, request, language, may_send_password
+            )
+        except Refusal as refusal:
+            self._bounce(request, refusal)
+        else:
+            self.write(markup.render(answer, "", "").encode())
 
     def _bind(self, name: str, request: Stanza) -> None:
         wanted = trees.of(request)[0].findtext(ns.tag(ns.BIND, "resource")) or secrets.token_hex(6)

@@ -20,9 +20,14 @@ _STREAM_CONDITIONS = {
     "too-many-connections": "policy-violation",
 }
 _STANZA_CONDITIONS = {
+    "bad-name": "not-acceptable",
+    "bad-password": "not-acceptable",
     "internal-error": "internal-server-error",
     "mailbox-full": "service-unavailable",
+    "name-taken": "conflict",
     "quota-exceeded": "resource-constraint",
+    "registration-closed": "not-allowed",
+    "too-many-registrations": "resource-constraint",
     "unavailable": "resource-constraint",
     "unknown-player": "service-unavailable",
 }

@@ -2,20 +2,18 @@
 
 import hmac
 import re
-import secrets
 
 from proto.messages.accounts import GUEST_MARK
 from proto.text import names
+from services.accounts.rules import easy_secrets
 from services.accounts.rules.tokens import LIFETIME
 
-_ALPHABET = "23456789abcdefghjkmnpqrstuvwxyz"
 _SUFFIX_LENGTH = 6
 _TOKEN = re.compile(rf"[^.]+{GUEST_MARK}[^.]+\.(?P<expiry>[0-9]{{1,18}})\.[0-9a-f]{{64}}")
 
 
 def new_name(wanted: str) -> str:
-    suffix = "".join(secrets.choice(_ALPHABET) for _ in range(_SUFFIX_LENGTH))
-    return f"{names.tidy(wanted)}{GUEST_MARK}{suffix}"
+    return f"{names.tidy(wanted)}{GUEST_MARK}{easy_secrets.letters(_SUFFIX_LENGTH)}"
 
 
 def signing_key(secret: bytes) -> bytes:

@@ -1,4 +1,4 @@
-"""The refusal that accounts and guests share."""
+"""The refusals of names."""
 
 from proto.errors import Refusal
 from proto.text import names
@@ -12,3 +12,7 @@ def require_valid(name: str) -> None:
             shortest=names.SHORTEST,
             longest=names.LONGEST,
         )
+
+
+def taken(name: str) -> Refusal:
+    return Refusal("name-taken", "The name {name} is taken.", name=name)

@@ -8,6 +8,7 @@ from scramp import ScramException, ScramMechanism
 
 from proto.errors import Refusal
 from proto.text import names
+from services.accounts.rules import easy_secrets
 
 ITERATIONS = 10_000
 LONGEST = 1024
@@ -81,3 +82,7 @@ class Exchange:
             return str(self._server.get_server_final())
         except ScramException:
             raise bad_login() from None
+
+
+def made_up(count: int) -> list[tuple[str, Verifier]]:
+    return [(each, verifier_of(each)) for each in (easy_secrets.password() for _ in range(count))]

@@ -3,7 +3,7 @@
 import pytest
 
 from proto.messages import accounts, mud
-from services.accounts.storage import Storage
+from services.accounts.storage.accounts import AccountStore
 from services.mud import service
 from tests.services.mud.game import Game
 
@@ -29,7 +29,7 @@ def test_names_are_reserved_after_the_zone_that_posted_them_failed_to_load(tmp_p
 
 def test_names_are_reserved_after_the_accounts_service_failed_to(tmp_path, monkeypatch):
     with monkeypatch.context() as broken:
-        broken.setattr(Storage, "reserve", fail)
+        broken.setattr(AccountStore, "reserve", fail)
         game = Game(tmp_path)
         assert standing(game, "marta") == "free"
     game.service.accounts.pass_time(10)

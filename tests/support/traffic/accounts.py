@@ -31,7 +31,9 @@ def enrol(server, players):
     db = stores.connect(server.settings, "accounts")
     storage = Storage(db)
     for name in players:
-        storage.add(name.decode(), cheap, time.time())
+        number = storage.issuer.next_id(now := time.time())
+        storage.accounts.add(number, name.decode(), cheap, now, imported=False)
+        storage.feed.add(number, name.decode(), now, supervised=False, guest="")
     db.commit()
     db.close()
     return players

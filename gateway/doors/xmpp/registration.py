@@ -1,0 +1,55 @@
+"""In-band registration (XEP-0077), only with a joining code.
+
+Spammers scan for Jabber servers on which anyone may register, so an open server sends a client to
+its other ports.
+"""
+
+from gateway.limits import Address
+from gateway.state import Gateway
+from proto.errors import Refusal
+from proto.messages.accounts import registration_closed
+from proto.messages.chat import Stanza
+from proto.text.wording import phrase
+from proto.wire.xml import escape
+from proto.wire.xmpp import ns, trees
+from proto.wire.xmpp.markup import element
+
+_REGISTER = "jabber:iq:register"
+QUERY = ns.tag(_REGISTER, "query")
+FEATURE = element("register", xmlns="http://jabber.org/features/iq-register")
+
+_INSTRUCTIONS = phrase("A new account needs a joining code from an organiser.")
+_FIELDS = (
+    ("username", "text-single", phrase("Account name")),
+    ("password", "text-private", phrase("Password")),
+    ("code", "text-single", phrase("Joining code")),
+)
+
+
+async def answer(
+    gateway: Gateway, address: Address, request: Stanza, language: str, may_send_password: bool
+) -> Stanza:
+    """Raises a `Refusal`."""
+    if gateway.settings.registration == "closed":
+        raise registration_closed()
+    if gateway.settings.registration == "open" or not may_send_password:
+        where = gateway.settings.web_url or phrase("the chess or MUD port")
+        raise Refusal("service-unavailable", "Register at {where}.", where=where)
+    if request.type == "get":
+        return Stanza("iq", "result", request.id, payload=_form(language))
+    fields = trees.of(request)[0].iter(ns.tag(ns.FORMS, "field"))
+    given = {field.get("var"): field.findtext(ns.tag(ns.FORMS, "value")) for field in fields}
+    name, password, code = (given.get(field) or "" for field, _, _ in _FIELDS)
+    await gateway.logins.register(address, name, password, code)
+    return Stanza("iq", "result", request.id)
+
+
+def _form(language: str) -> str:
+    instructions = element("instructions", escape(_INSTRUCTIONS.worded(language)))
+    form_type = element("field", element("value", _REGISTER), var="FORM_TYPE", type="hidden")
+    fields = (
+        element("field", "<required/>", var=name, type=kind, label=label.worded(language))
+        for name, kind, label in _FIELDS
+    )
+    form = element("x", instructions, form_type, *fields, xmlns=ns.FORMS, type="form")
+    return element("query", instructions, form, xmlns=_REGISTER)
