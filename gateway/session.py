@@ -254,7 +254,9 @@ class Session(Connection, ABC, Generic[Item]):
             elif self.has_input:
                 data = self.read()
                 self.feed(data)
-                self._charge_input(len(data))
+                self._uncharged_bytes += len(data)
+                if self._uncharged_bytes >= _CHARGE_AFTER_BYTES:
+                    self._charge_input()
             elif not self.has_input_ended:
                 return
             elif self._has_fed_end:
@@ -267,24 +269,25 @@ class Session(Connection, ABC, Generic[Item]):
 
     def _pace(self) -> None:
         if self._rate:
-            self._hold_for(self._rate.take())
-            self._charge_input(limits.INPUT_BYTES_PER_MESSAGE)
+            if wait := self._rate.take():
+                self._hold_for(wait)
+            self._uncharged_bytes += limits.INPUT_BYTES_PER_MESSAGE
+            if self._uncharged_bytes >= _CHARGE_AFTER_BYTES:
+                self._charge_input()
         for attachment in self._attachments:
             most = 0 if attachment.is_deferred else limits.MOST_UNACKNOWLEDGED_BYTES
             if attachment.unacknowledged_bytes > most:
                 self.hold()
                 attachment.when_handled(self.release)
 
-    def _charge_input(self, size: int) -> None:
-        self._uncharged_bytes += size
-        if self._rate and self._uncharged_bytes >= _CHARGE_AFTER_BYTES:
-            self._hold_for(self.gateway.inputs[self._payer].charge(self._uncharged_bytes))
-            self._uncharged_bytes = 0
+    def _charge_input(self) -> None:
+        size, self._uncharged_bytes = self._uncharged_bytes, 0
+        if self._rate and (wait := self.gateway.inputs[self._payer].charge(size)):
+            self._hold_for(wait)
 
     def _hold_for(self, seconds: float) -> None:
-        if seconds:
-            self.hold()
-            self.loop.call_later(seconds, self.release)
+        self.hold()
+        self.loop.call_later(seconds, self.release)
 
     def _task_done(self, task: asyncio.Task[None]) -> None:
         if self._task is task:

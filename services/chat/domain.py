@@ -75,8 +75,9 @@ class Domain:
 
     def charge(self, stanza: Stanza, copies: int = 1) -> None:
         """Against its sender's storage quota, before it is stored."""
-        size = len(f"{stanza.id}{stanza.to}{stanza.attributes}{stanza.payload}".encode())
-        self.context.keep(copies * (size + sum(map(len, stanza.tags)) + _ADDRESSES_BYTES))
+        if self.context.storage.payer:
+            text = "".join((stanza.id, stanza.to, stanza.attributes, stanza.payload, *stanza.tags))
+            self.context.keep(copies * (len(text.encode()) + _ADDRESSES_BYTES))
 
     def next_id(self) -> int:
         return self.archive.next_id(self.context.wall)

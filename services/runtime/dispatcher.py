@@ -76,7 +76,7 @@ class Dispatcher:
             self._meter.start(message.payer, conn)
             self._open(link, conn, message, verdict)
             self._meter.stop()
-        elif not verdict and (pause := self._pause(conn, message)):
+        elif self._meter.cpu_time and not verdict and (pause := self._pause(conn, message)):
             waiting.add(conn, link.peer, message).retry_at = self._context.wall + pause
             self._context.tell(conn, Deferred(True))
         elif stop := self._say(conn, message, verdict):
@@ -123,7 +123,8 @@ class Dispatcher:
         self.disconnect(conn, verdict, _REMOVED)
 
     def answer(self, caller: Caller, request: Request[Any]) -> Message:
-        self._storage.payer = payer_of(caller)
+        if self._storage.is_on:
+            self._storage.payer = payer_of(caller)
         try:
             answer = self._answer(caller, request)
             self._storage.end_handler(is_done=True)
@@ -156,28 +157,30 @@ class Dispatcher:
 
     def _pause(self, conn: Conn, message: Message) -> float:
         """The seconds for which a quota holds this message back."""
-        if not self._meter.cpu_time or type(message) is Close:
-            return 0.0
         payer = self._delivery.payers.get(conn)
-        return self._meter.wait(payer, conn) if payer else 0.0
+        return self._meter.wait(payer, conn) if payer and type(message) is not Close else 0.0
 
     def _say(self, conn: Conn, message: Message, verdict: Stop | None) -> NotReady | None:
         if (payer := self._delivery.payers.get(conn)) is None:
             return None  # sent before the gateway learnt that the shard had closed the connection
-        stop = None
-        self._meter.start(payer, conn)
+        stop, meter, storage = None, self._meter, self._storage
+        if meter.cpu_time:
+            meter.start(payer, conn)
         if type(message) is Close:
             self.disconnect(conn, verdict)
         elif type(message) is Unreadable:
             self._refuse(conn, message, self._not_understood(message), verdict)
         else:
-            self._storage.payer = payer
+            if storage.is_on:
+                storage.payer = payer
             stop = verdict or self._attempt(self.service.received, conn, message)
-            self._storage.end_handler(is_done=stop is None)
+            if storage.is_on:
+                storage.end_handler(is_done=stop is None)
             if isinstance(stop, Refusal):
                 self._refuse(conn, message, stop)
-        self._meter.stop()
-        return stop if isinstance(stop, NotReady) else None
+        if meter.cpu_time:
+            meter.stop()
+        return stop if stop and isinstance(stop, NotReady) else None
 
     def _post(self, source: str, message: Message, verdict: Stop | None) -> Stop | None:
         if type(message) is Unreadable:

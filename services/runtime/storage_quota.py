@@ -34,25 +34,22 @@ class StorageQuota:
 
     def __init__(self, db: Database, mebibytes: float) -> None:
         self.payer = NOBODY
-        """Of the handler that is running."""
+        """Of the handler that is running. Set it only if the quota `is_on`."""
+        self.is_on = bool(mebibytes)
         self._db = db
         self._most_debt = mebibytes * 2**20 * _DAY / BYTES_PER_DAY
         self._claimed = 0
-        self._paid_at: dict[Payer, float] = {}
-        """As last read from the store."""
+        self._saved: dict[Payer, tuple[float, float]] = {}
+        """Each one's `paid_at` as last read from the store, and the seconds that a byte adds."""
         self._unsaved: dict[Payer, int] = {}
         self._changed: dict[Payer, int] = {}
         """What `_unsaved` becomes if the transaction commits."""
 
     def claim(self, size: int, wall: float, *, may_refuse: bool) -> None:
-        if not (self.payer and self._most_debt):
+        if not (payer := self.payer):
             return
-        payer, size = self.payer, size + ROW_BYTES
-        if payer not in self._paid_at:
-            row = self._db.row("SELECT paid_at FROM storage_debts WHERE payer = ?", (payer,))
-            self._paid_at[payer] = row[0] if row else 0.0
-        saved = max(0.0, self._paid_at[payer] - wall)
-        if may_refuse and saved + _refill_seconds(payer, self._total() + size) > self._most_debt:
+        size += ROW_BYTES
+        if may_refuse and self._total() + size > self._allowance(payer, wall):
             raise Refusal(
                 "quota-exceeded",
                 "You have used up your storage. Some comes back every hour, so try later.",
@@ -71,16 +68,16 @@ class StorageQuota:
         if not self._changed:
             return
         least = _SAVE_AFTER_BYTES
-        if len(self._paid_at) > _MOST_PAYERS_IN_MEMORY:
+        if len(self._saved) > _MOST_PAYERS_IN_MEMORY:
             least, self._changed = 1, self._unsaved | self._changed
-            self._paid_at.clear()
+            self._saved.clear()
             self._db.execute("DELETE FROM storage_debts WHERE paid_at < ?", (wall,))
         # Sorted, so that two workers on PostgreSQL lock rows in the same order.
         for payer in sorted(payer for payer, size in self._changed.items() if size >= least):
             seconds = _refill_seconds(payer, self._changed[payer])
             self._db.execute(_SAVE, (payer, wall + seconds, wall, seconds))
             self._changed[payer] = 0
-            self._paid_at.pop(payer, None)
+            self._saved.pop(payer, None)
 
     def committed(self) -> None:
         for payer, size in self._changed.items():
@@ -93,7 +90,15 @@ class StorageQuota:
     def rolled_back(self) -> None:
         self.end_handler(is_done=False)
         self._changed.clear()
-        self._paid_at.clear()
+        self._saved.clear()
+
+    def _allowance(self, payer: Payer, wall: float) -> float:
+        """The bytes left, by what is saved."""
+        if not (known := self._saved.get(payer)):
+            row = self._db.row("SELECT paid_at FROM storage_debts WHERE payer = ?", (payer,))
+            known = self._saved[payer] = row[0] if row else 0.0, _refill_seconds(payer, 1)
+        paid_at, seconds_per_byte = known
+        return (self._most_debt - (paid_at - wall if paid_at > wall else 0.0)) / seconds_per_byte
 
     def _total(self) -> int:
         return self._changed.get(self.payer, self._unsaved.get(self.payer, 0)) + self._claimed

@@ -31,9 +31,11 @@ def route(domain: Domain, sender: Resource, to: Jid, message: Stanza) -> None:
         return
     else:
         targets = readers(domain.resources.of(to.bare), message)
-    is_left = all(target.is_catching_up for target in targets) and is_worth_keeping(message)
-    if copies := is_archived(message) + is_left:
-        domain.charge(message, copies)
+    if domain.context.storage.payer:
+        is_live = targets and not targets[0].is_catching_up  # the usual case, told quickly
+        is_left = not is_live and all(target.is_catching_up for target in targets)
+        if copies := is_archived(message) + (is_left and is_worth_keeping(message)):
+            domain.charge(message, copies)
     resource = sender.jid[len(sender.bare) + 1 :]
     envelope = MessageEnvelope(domain.next_id(), sender.bare, resource, to.bare, message)
     deliver(domain, envelope, targets, is_notice=ns.BODY not in message.tags, sender=sender)
