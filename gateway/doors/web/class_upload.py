@@ -41,7 +41,7 @@ async def _serve(gateway: Gateway, reading: asyncio.Lock, request: web.Request) 
     except TimeoutError:
         return api.error_response(request, api.not_answering(SHARD))
     except Refusal as refusal:
-        return api.error_response(request, refusal, 401 if refusal.code == "bad-login" else None)
+        return api.error_response(request, refusal, api.login_status(refusal))
     cards = [
         {"row": pupil.row, "has_own_password": bool(pupil.password), **view(card)}
         for pupil, card in zip(found.pupils, answer.cards, strict=True)
