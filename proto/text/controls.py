@@ -21,4 +21,6 @@ _UNSAFE = re.compile(f"[\x00-\x1f\x7f{COMMANDS}{DIRECTIONS}{LINE_BREAKS}\ud800-\
 
 def printable(text: str) -> str:
     """One line that is safe on a terminal: white space controls become spaces, the others go."""
+    if text.isprintable():
+        return text
     return _UNSAFE.sub(lambda found: " " if found[0].isspace() else "", text)

@@ -124,6 +124,8 @@ class Link:
 
     def seal(self) -> list[Batch]:
         """Turns the queued items into batches, which `due` may then send."""
+        if not self._unsealed:
+            return []
         batches, start, size = [], 0, 0
         for end, item in enumerate(self._unsealed, 1):
             size += len(item)

@@ -175,10 +175,11 @@ class Uplinks:
 
     def flush(self, now: float) -> None:
         for link in self._links.values():
-            if not link.is_window_full:  # else let the next batch grow
-                link.seal()
-            for packet in link.due(now):
-                self._network.send(link.peer, packet)
+            if link.backlog_bytes:
+                if not link.is_window_full:  # else let the next batch grow
+                    link.seal()
+                for packet in link.due(now):
+                    self._network.send(link.peer, packet)
             if link.owes_ack >= WINDOW // 2:  # or the shard would stall until the next tick
                 self._network.send(link.peer, link.ack())
 

@@ -59,7 +59,9 @@ def _plan(cache: world_store.WorldCache) -> Plan:
             started = context.wall
         return Mud(context, cache.current(context.db), started)
 
-    return Plan("mud", Path(__file__).with_name("migrations"), (), build, follows_accounts=True)
+    # Nothing is charged: the store has a row for each account and each part of the world.
+    migrations = Path(__file__).with_name("migrations")
+    return Plan("mud", migrations, (), build, follows_accounts=True, counts_storage=True)
 
 
 def _reserved_names(world: World) -> set[str]:

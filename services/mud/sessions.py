@@ -202,13 +202,16 @@ class Sessions:
         self.save(session, TRAVELLING, place)
 
     def _narrate(self, event: Event) -> None:
-        actor, other = self._session_of(event.actor), self._session_of(event.other)
+        involved = actor, other = self._session_of(event.actor), self._session_of(event.other)
         if actor:
             self._tell(actor, news.for_actor(event))
         if other:
             self._tell(other, news.for_other(event))
-        here = map(self._session_of, event.site.characters)
-        audience = [one.conn for one in here if one and one is not actor and one is not other]
+        audience = [
+            session.conn
+            for one in event.site.characters
+            if (session := self.by_key.get(one.id)) and session not in involved
+        ]
         if audience and (lines := news.for_onlookers(event)):
             self._context.tell_all(audience, News(lines))
         if actor and event.act is Act.CROSSES:

@@ -105,6 +105,8 @@ class AccountFollower:
 
     def end_waits(self, now: float) -> bool:
         """Call it after a commit. Says whether any handler may go on."""
+        if not self._waits:
+            return False
         for wait in self._waits:
             if wait.deadline is None:
                 wait.deadline = now + PATIENCE

@@ -108,9 +108,12 @@ class Context:
     def tell_all(self, conns: Iterable[Conn], message: Message) -> None:
         """Costs one message for each gateway, however many hear it."""
         audiences: dict[str, list[Conn]] = {}
+        link_of, last = self._delivery.link_of, None
         for conn in conns:
-            if link := self._delivery.link_of.get(conn):
-                audiences.setdefault(link.peer, []).append(conn)
+            if link := link_of.get(conn):
+                if link is not last:
+                    last, audience = link, audiences.setdefault(link.peer, [])
+                audience.append(conn)
         for gateway, audience in audiences.items():
             self.outputs += 1
             packed = self._delivery.links[gateway].queue(audience, message)

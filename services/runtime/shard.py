@@ -125,7 +125,7 @@ class Shard:
 
     def release(self) -> None:
         for link in self._delivery.links.values():
-            if not self._is_gone(link):
+            if (link.backlog_bytes or link.owes_ack) and not self._is_gone(link):
                 for packet in link.due(self._moment.monotonic):
                     self._network.send(link.peer, packet)
                 if link.owes_ack:
@@ -206,13 +206,15 @@ class Shard:
     def _jobs(self) -> Iterator[Job]:
         """What is still to do, judged by the stored state. After a reload it skips what is done."""
         delivery, dispatcher = self._delivery, self._dispatcher
-        for link in [link for link in delivery.links.values() if link.boot == RESTORED_BOOT]:
-            yield from self._closing(link)
-            delivery.end_link(link.peer)
+        for link in tuple(delivery.links.values()):
+            if link.boot == RESTORED_BOOT:
+                yield from self._closing(link)
+                delivery.end_link(link.peer)
         if self.inbox and self._until_tick() <= 0:
             yield (self._tick,)
-        for entry in self._waiting.ready(self._moment.wall):
-            yield dispatcher.resume, entry
+        if self._waiting.earliest <= self._moment.wall:
+            for entry in self._waiting.ready(self._moment.wall):
+                yield dispatcher.resume, entry
         for packet in self.inbox:
             yield from self._jobs_in(packet)
         for link in list(delivery.links.values()):

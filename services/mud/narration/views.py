@@ -1,13 +1,15 @@
 """What `opisz` shows."""
 
 from collections.abc import Iterable
+from functools import lru_cache
+from operator import attrgetter
 
 from proto.messages.mud import Line
 from services.mud.rules.grammar import capital, kilograms
 from services.mud.rules.naming import Named
 from services.mud.rules.things import Character, Item, Lock, weight
 from services.mud.rules.traits import RACES, Traits
-from services.mud.rules.world import ARMOUR, CONSUMABLES, CONTAINER, RING, WEAPON, Exit
+from services.mud.rules.world import ARMOUR, CONSUMABLES, CONTAINER, RING, WEAPON, Door, Exit, Place
 from services.mud.rules.zone import Zone
 
 _INSIGHT = 3
@@ -19,6 +21,7 @@ _TYPE_NAMES = {WEAPON: "broń", ARMOUR: "zbroja", RING: "pierścień", CONTAINER
 _SIZES = "znikoma", "niewielka", "przeciętna", "duża", "ogromna"
 _SIZE_STEPS = 5, 9, 12, 17
 _ARMOUR_STEPS = 1, 3, 4, 6
+_SPELLINGS = attrgetter("noun.spellings")
 
 
 def listed(things: Iterable[Named]) -> str:
@@ -27,19 +30,25 @@ def listed(things: Iterable[Named]) -> str:
 
 def place(zone: Zone, viewer: Character) -> list[Line]:
     site = viewer.site
-    here = site.place
-    lines = [("title", here.name), ("", here.description)]
-    if any(here.modifiers):
-        lines.append(("", f"To miejsce zmienia cechy: {_modifiers(here.modifiers)}."))
-    lines += [_door(zone.locks[way.door], way) for way in here.exits if way.door]
+    doors = [zone.locks[way.door] for way in site.place.exits if way.door]
     # In alphabetical order, since the order of arrival would put the players last.
-    others = sorted(viewer.others, key=lambda other: other.noun.spellings[0])
+    others = sorted(viewer.others, key=_SPELLINGS)
     return [
-        *lines,
-        ("exits", "Przejścia: " + (", ".join([way.name for way in here.exits]) or "brak")),
+        *_surroundings(site.place, *[(lock.door, lock.is_locked) for lock in doors]),
         ("characters", f"Postacie: {listed(others)}"),
         ("items", f"Przedmioty: {listed(site.items)}"),
     ]
+
+
+@lru_cache(maxsize=4096)
+def _surroundings(here: Place, *doors: tuple[Door, bool]) -> tuple[Line, ...]:
+    """All that changes only with the place's doors, each given with whether it is locked."""
+    lines = [("title", here.name), ("", here.description)]
+    if any(here.modifiers):
+        lines.append(("", f"To miejsce zmienia cechy: {_modifiers(here.modifiers)}."))
+    ways = [way for way in here.exits if way.door]
+    lines += [_door(Lock(*state), way) for state, way in zip(doors, ways, strict=True)]
+    return *lines, ("exits", "Przejścia: " + (", ".join(way.name for way in here.exits) or "brak"))
 
 
 def door(lock: Lock) -> list[Line]:
