@@ -10,7 +10,7 @@ _WORDS: list[str] = re.findall(
     r"\w+",
     """
     agat akord arbuz arka atom banan baszta beret bizon bocian borsuk brama brzoza burza cukier
-    chata chmura cyrk deska domek droga dynia ekran farba figa flet foka fregata gitara gniazdo
+    chata chmura cyrk deska domek droga dynia ekran farba figa fiord foka fregata gitara gniazdo
     goniec grusza gwiazda hamak harfa herb hetman irys jacht jantar jawor jesion jezioro kajak
     kakao kamyk kanion karta kasztan kawka kogut kometa kompas konik korona kreda kret kruk kubek
     kufer kwiat magnes makaron mango mapa maszt mewa mors morze most namiot narty nurek nuta obraz
@@ -28,7 +28,7 @@ def letters(count: int, alphabet: str = _ALPHABET) -> str:
 
 
 def password() -> str:
-    """Such as `sowamost4827`: one of about 68 million."""
+    """Such as `sowamost4827`: one of 64 million."""
     return secrets.choice(_WORDS) + secrets.choice(_WORDS) + letters(4, "23456789")
 
 

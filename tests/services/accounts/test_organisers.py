@@ -3,10 +3,12 @@
 import pytest
 
 from proto.messages import organisers as asks
-from proto.messages.accounts import Identify, Login
+from proto.messages.accounts import Identify, Login, Resume
 from proto.messages.base import pack
 from proto.messages.callers import Caller, Role
 from proto.messages.own_account import SendReport
+from tests.services.accounts import released
+from tests.services.accounts.club import Club
 from tests.support.embedded import PASSWORD
 
 
@@ -109,3 +111,11 @@ def test_a_groups_reset_spares_its_organiser_and_stores_no_password(club):
     assert club.ask(Login("trener", PASSWORD))
     stored = pack([club.service.db.rows(f"SELECT * FROM {t}") for t in ("orders", "action_log")])
     assert cards[0].password.encode() not in stored
+
+
+def test_the_accounts_of_the_first_release_become_plain_players(tmp_path):
+    released.write_store(tmp_path, ["Żaneta"])
+    club = Club(tmp_path)
+    assert club.listed()["Żaneta"] == asks.Listed("Żaneta", 0, False)
+    club.order(asks.EditGroup("4a", add=("żaneta",)))
+    assert club.ask(Resume(released.TOKEN)).name == "Żaneta" and club.fed("Żaneta").groups
