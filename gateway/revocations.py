@@ -11,7 +11,7 @@ from gateway import orders
 from gateway.bus_client import BusClient
 from gateway.orders import Client
 from proto.errors import Refusal
-from proto.messages.account_feed import Account, ReadChanges
+from proto.messages.account_feed import DELETED, Account, ReadChanges
 from proto.messages.accounts import SHARD, Admitted
 
 log = logging.getLogger(__name__)
@@ -21,7 +21,6 @@ _PAUSE_AFTER_REFUSAL = 5.0
 _COUNTED_FOR = 10.0
 """How long `tawerna admin user ban` has to ask how many connections its ban closed."""
 _NEW_PASSWORD = Refusal("kicked", "The password of this account has been changed.")
-_DELETED = Refusal("kicked", "This account has been deleted.")
 _END = 2**63
 """Above every revision."""
 
@@ -86,5 +85,5 @@ class Revocations:
 
 def _why(account: Account) -> Refusal:
     if account.is_deleted:
-        return _DELETED
+        return DELETED
     return orders.BANNED if account.is_banned else _NEW_PASSWORD

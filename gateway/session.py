@@ -97,6 +97,11 @@ class Session(Connection, ABC, Generic[Item]):
         self._account = admitted.account
         self.gateway.revocations.watch(self, admitted)
 
+    @property
+    def account(self) -> int:
+        """The id of the account that has logged in, or 0."""
+        return self._account
+
     def logged_in(self, name: str | None) -> None:
         """Stops the login timer. A kick finds the session by this name."""
         self.name = name

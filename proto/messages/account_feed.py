@@ -1,8 +1,12 @@
 """The feed of account changes: all that other processes know of accounts. It has no real names."""
 
+from proto.errors import Refusal
 from proto.messages.base import Message, Query, message
 from proto.messages.callers import Role
 from proto.messages.public import public
+
+DELETED = Refusal("kicked", "This account has been deleted.")
+"""Ends the connections of one that `is_deleted`, whichever process hears of it first."""
 
 
 @public("name")

@@ -3,8 +3,9 @@
 A *plain* connection, such as a chess one, knows no XMPP. It is one more resource of its
 account's address: it opens with `Listen`, sends `Say`, and gets `Said`, `More` and `Refused`.
 
-Its refusals are `unknown-player`, `remote-server-not-found`, `mailbox-full`, `empty-message` and
-`too-long`. A guest's connection has no address, and adds `player-offline` and `not-your-opponent`.
+Its refusals are `unknown-player`, `remote-server-not-found`, `mailbox-full`, `empty-message`,
+`too-long`, `forbidden`, `blocked` and `muted`. A guest's connection has no address, and adds
+`player-offline` and `not-your-opponent`.
 
 A Jabber connection opens with `Bind`, sends `Stanza`, and gets `Deliver`, `Broadcast`, `Broadcasts`
 and `More`. A `Refused` ends its stream, with the code as the stream error.
@@ -15,6 +16,7 @@ confirmed comes again at the account's next login. `gateway/chat_attachment.py` 
 
 from proto.messages.base import Event, Message, message
 from proto.messages.delivery import Conn
+from proto.messages.export import Export
 from proto.messages.public import public
 
 SHARD = "chat"
@@ -25,6 +27,8 @@ class Listen(Message):
     """The hello of a plain connection. An account's offline messages follow it."""
 
     name: str
+    account: int = 0
+    """The id of the account that has logged in. The service waits until it knows that one."""
 
 
 @message("chat.Say")
@@ -73,6 +77,8 @@ class Bind(Message):
     request_id: str
     language: str = ""
     """The stream's, as one of the server's languages. Empty if the client named none."""
+    account: int = 0
+    """As in `Listen`."""
 
 
 @message("chat.Stanza")
@@ -134,6 +140,30 @@ class LeaveOverdue(Message):
     conn: Conn
 
 
+@message("chat.Erase")
+class Erase(Message):
+    """The service's own alarm: how far it is with deleted accounts' messages."""
+
+    newest: int
+    """This round is for the erasures up to this id."""
+    done: int = 0
+    """The last of them whose private messages are done."""
+    room: str = ""
+    nick: str = ""
+    id: int = 0
+    """With `room` and `nick`, the last message of a room that has been looked at."""
+
+
+@message("chat.BlockRequest")
+class BlockRequest(Message):
+    """The ticket of a change to the block list: the IQ that is to be answered."""
+
+    conn: Conn
+    id: str
+    answer_from: str
+    language: str
+
+
 @message("chat.Broadcast")
 class Broadcast(Message):
     """One stanza for many. The gateway puts each recipient's `to` between the two parts."""
@@ -148,6 +178,45 @@ class Broadcasts(Message):
 
     head: bytes
     tails: tuple[bytes, ...]
+
+
+@message("chat.Export")
+class ExportChat(Export):
+    shard = SHARD
+
+
+@public("address name groups subscription")
+@message("chat.ExportedContact")
+class ExportedContact(Message):
+    address: str
+    name: str
+    groups: tuple[str, ...]
+    subscription: str
+
+
+@public("name xml")
+@message("chat.ExportedDocument")
+class ExportedDocument(Message):
+    name: str
+    xml: str
+
+
+@public("address title subject")
+@message("chat.ExportedRoom")
+class ExportedRoom(Message):
+    address: str
+    title: str
+    subject: str
+
+
+@public("at sender recipient text xml")
+@message("chat.ExportedMessage")
+class ExportedMessage(Message):
+    at: str
+    sender: str
+    recipient: str
+    text: str
+    xml: str
 
 
 @public("jid")

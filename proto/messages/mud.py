@@ -9,6 +9,7 @@ A `Refused` on a connection has its text in `LANGUAGE`. Whoever sends a request 
 from proto.errors import Refusal
 from proto.messages.base import Event, Message, Order, Query, message
 from proto.messages.delivery import Done
+from proto.messages.export import Export
 from proto.messages.public import public
 
 ANY_ZONE = "mud/"
@@ -36,14 +37,16 @@ class Whereabouts(Message):
 
 @message("mud.Locate")
 class Locate(Query[Whereabouts]):
-    """Where to attach, for any name. Ask `ANY_ZONE`. Refusal: `closed`."""
+    """Where to attach, for any name. Ask `ANY_ZONE`. Refusals: `closed`, `unavailable`."""
 
     name: str
+    account: int = 0
+    """The id of the account that is about to enter, if any."""
 
 
 @message("mud.Enter")
 class Enter(Message):
-    """The hello. Refusals: `closed`, `superseded`, `name-taken` (by a creature), `damaged`."""
+    """The hello. Refusals: `closed`, `superseded`, `name-taken`, `damaged` and `kicked`."""
 
     name: str
     login: int
@@ -106,6 +109,24 @@ class UseEncoding(Message):
 @message("mud.UseColour")
 class UseColour(Message):
     is_on: bool
+
+
+@message("mud.Export")
+class ExportMud(Export):
+    shard = ANY_ZONE
+
+
+@public("name race place life most_life worn backpack")
+@message("mud.ExportedCharacter")
+class ExportedCharacter(Message):
+    name: str
+    race: str
+    place: str
+    life: int
+    most_life: int
+    worn: tuple[str, ...]
+    backpack: tuple[str, ...]
+    """With the contents of containers."""
 
 
 # The administrator's requests.

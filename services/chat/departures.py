@@ -46,7 +46,7 @@ def replace(domain: Domain, resource: Resource) -> None:
 @on_alarm(LeaveOverdue)
 def _stop_waiting(domain: Domain, overdue: LeaveOverdue) -> None:
     if resource := domain.resources.by_conn.get(overdue.conn):
-        _close(domain, resource)
+        close(domain, resource)
 
 
 def closed(domain: Domain, resource: Resource) -> None:
@@ -60,7 +60,7 @@ def closed(domain: Domain, resource: Resource) -> None:
 
 def _start_leaving(domain: Domain, resource: Resource) -> None:
     if not domain.deliveries.has_unconfirmed(resource):
-        _close(domain, resource)
+        close(domain, resource)
         return
     domain.resources.mark_leaving(resource)
     _go_offline(domain, resource)
@@ -68,7 +68,7 @@ def _start_leaving(domain: Domain, resource: Resource) -> None:
     domain.context.tell(resource.conn, Left())
 
 
-def _close(domain: Domain, resource: Resource) -> None:
+def close(domain: Domain, resource: Resource) -> None:
     domain.context.close(resource.conn)
     closed(domain, resource)
 

@@ -6,6 +6,7 @@ from proto.errors import Refusal
 from proto.messages.chat import Checkpoint, Deliver, Said, Stanza
 from proto.text.jid import Jid
 from proto.wire.xmpp import markup, ns, trees
+from services.chat.contacts import Contacts
 from services.chat.guests import Guests
 from services.chat.resources import Resources
 from services.chat.rules.envelopes import MessageEnvelope
@@ -15,6 +16,7 @@ from services.chat.storage import domain_change
 from services.chat.storage.archive import Archive
 from services.chat.storage.deliveries import Deliveries
 from services.chat.storage.documents import Documents
+from services.chat.storage.erasures import Erasures
 from services.chat.storage.mailboxes import Mailboxes
 from services.chat.storage.rooms import Rooms
 from services.chat.storage.rosters import Rosters
@@ -31,10 +33,12 @@ class Domain:
         self.rooms_name = f"rooms.{self.name}"
         domain_change.follow_domain(context.db, self.name)
         self.resources = Resources(context)
+        self.contacts = Contacts(context)
         self.guests = Guests(context, self.resources)
         self.rooms = Rooms(context.db, self.resources.by_conn)
         self.rosters = Rosters(context.db)
         self.archive = Archive(context.db)
+        self.erasures = Erasures(context.db, self.archive, self.name)
         self.stanza_ids = StanzaIds(self.archive.secret())
         self.mailboxes = Mailboxes(context.db)
         self.deliveries = Deliveries(
@@ -42,10 +46,21 @@ class Domain:
         )
         self.documents = Documents(context.db, context.keep)
 
-    def has_account(self, address: Jid) -> bool:
-        if self.resources.of(address.bare):
+    def has_account(self, viewer: str, address: Jid) -> bool:
+        """One that is hidden from the viewer is as absent, even in the time that this takes."""
+        if not self.contacts.may_see(viewer, address.bare):
+            self.context.accounts.catch_up()
+            return False
+        if self.resources.of(address.bare) or self.contacts.account(address.bare):
             return True
         return address.domain == self.name and bool(self.context.accounts.look_up(address.local))
+
+    def check_account(self, viewer: str, address: Jid) -> None:
+        if not self.has_account(viewer, address):
+            raise Refusal("unknown-player", "There is no account {address}.", address=address.bare)
+
+    def find_resource(self, viewer: str, address: Jid) -> Resource | None:
+        return self.resources.find(address) if self.contacts.may_see(viewer, address.bare) else None
 
     def check_served(self, address: Jid) -> None:
         if address.domain not in (self.name, self.rooms_name):
@@ -54,24 +69,6 @@ class Domain:
                 "Only addresses at {domain} can be reached from here.",
                 domain=self.name,
             )
-
-    def check_account(self, address: Jid) -> None:
-        if not self.has_account(address):
-            raise Refusal("unknown-player", "There is no account {address}.", address=address.bare)
-
-    def may_contact(self, sender: str, recipient: str) -> bool:
-        """Both are bare addresses. The server and one's own resources can always be reached."""
-        if sender == recipient or self.name in (sender, recipient):
-            return True
-        names = sender.partition("@")[0], recipient.partition("@")[0]
-        return self.context.accounts.may_contact(*names)
-
-    def check_contact(self, sender: str, recipient: str) -> None:
-        if not self.may_contact(sender, recipient):
-            raise Refusal("forbidden", "You may not do that.")
-
-    def reachable(self, sender: str, resources: Iterable[Resource]) -> list[Resource]:
-        return [each for each in resources if self.may_contact(sender, each.bare)]
 
     def charge(self, stanza: Stanza, copies: int = 1) -> None:
         """Against its sender's storage quota, before it is stored."""
@@ -123,6 +120,6 @@ class Domain:
 
     def _name_of(self, address: str) -> str:
         """As it was registered. One who is online may be newer than the directory."""
-        if account := self.context.accounts.find(address.partition("@")[0]):
+        if account := self.contacts.account(address):
             return account.name
         return next((resource.name for resource in self.resources.of(address)), address)

@@ -32,6 +32,19 @@ class Guests:
         if not self._by_name[name]:
             del self._by_name[name]
 
+    def note_registration(self, guest: str, address: str) -> None:
+        sql = "INSERT INTO former_guests VALUES (?, ?) ON CONFLICT DO NOTHING"
+        self._context.db.execute(sql, (address, names.key(guest)))
+
+    def forget_registration(self, address: str) -> None:
+        self._context.db.execute("DELETE FROM former_guests WHERE address = ?", (address,))
+
+    def registered_as(self, guest: str) -> str | None:
+        """The address of the account that a guest has become."""
+        sql = "SELECT address FROM former_guests WHERE guest = ? ORDER BY address LIMIT 1"
+        row = self._context.db.row(sql, (names.key(guest),))
+        return row[0] if row else None
+
     def take_part_in(self, conn: Conn, said: Say) -> bool:
         return conn in self.by_conn or not is_account(said.to)
 
@@ -39,12 +52,14 @@ class Guests:
         sender = self.by_conn.get(conn) or self._resources.by_conn[conn].name
         if not said.text.strip():
             raise Refusal("empty-message", "The message is empty.")
-        if not (said.player and (listeners := self._chess_connections(said.player))):
+        accounts = self._context.accounts
+        is_seen = said.player and accounts.may_see(sender, said.player)
+        if not (is_seen and (listeners := self._chess_connections(said.player))):
             raise Refusal("player-offline", "{name} is not online.", name=said.to)
         if not said.is_opponent:
             raise Refusal("not-your-opponent", "A guest chats with opponents only.")
-        if not self._context.accounts.may_contact(sender, said.player):
-            raise Refusal("forbidden", "You may not do that.")
+        if barrier := accounts.barrier(sender, said.player):
+            raise barrier.refusal()
         self._context.tell_all(listeners, Said(sender, said.player, said.text))
 
     def _chess_connections(self, player: str) -> list[Conn]:

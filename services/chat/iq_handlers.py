@@ -3,7 +3,7 @@
 import importlib
 import pkgutil
 from collections.abc import Callable
-from enum import Flag, auto
+from enum import Enum, Flag, auto
 from functools import cache
 from typing import NamedTuple, TypeVar
 
@@ -39,6 +39,8 @@ class IqRequest(NamedTuple):
     query: Element
     language: str
     """That of the stanza or else of its stream. Empty if neither names one."""
+    id: str
+    answer_from: str
 
     def check_own(self) -> None:
         if self.to.bare != self.sender.bare:
@@ -49,7 +51,12 @@ class IqRequest(NamedTuple):
         return name.worded(self.language or _LABEL_LANGUAGE)
 
 
-Handler = Callable[[Domain, IqRequest], str | None]
+class Answered(Enum):
+    LATER = auto()
+    """The handler has arranged for the answer itself."""
+
+
+Handler = Callable[[Domain, IqRequest], str | Answered | None]
 H = TypeVar("H", bound=Handler)
 
 

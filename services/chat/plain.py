@@ -2,6 +2,7 @@
 
 from proto.errors import Refusal
 from proto.messages.chat import Notice, Say
+from proto.messages.chess import is_account
 from proto.messages.delivery import Conn
 from proto.text import jid, names
 from proto.text.controls import printable
@@ -24,6 +25,7 @@ def say(domain: Domain, conn: Conn, said: Say) -> None:
     message = markup.text_message("chat", said.text, id="")
     if len(message.payload.encode()) > limits.REWRITTEN_BYTES:
         raise Refusal("too-long", "The message is too long.")
+    said = _redirected(domain, conn, said)
     if domain.guests.take_part_in(conn, said):
         domain.guests.deliver(conn, said)
         return
@@ -32,6 +34,15 @@ def say(domain: Domain, conn: Conn, said: Say) -> None:
         raise Refusal("empty-message", "The message has no text.")
     message.id, message.to = str(domain.next_id()), to.full
     messages.route(domain, domain.resources.by_conn[conn], to, message)
+
+
+def _redirected(domain: Domain, conn: Conn, said: Say) -> Say:
+    """A reply to a guest who has since registered goes to that account."""
+    if said.player or is_account(said.to) or not (sender := domain.resources.by_conn.get(conn)):
+        return said
+    address = domain.guests.registered_as(said.to)
+    is_seen = address and domain.contacts.may_see(sender.bare, address)
+    return Say(address, said.text) if address and is_seen else said
 
 
 @on_post(Notice)

@@ -42,8 +42,8 @@ class Resources:
         if resource.conn in self.by_conn:
             self._context.save_state(resource.conn, resource)
 
-    def has_leaving(self, account: str) -> bool:
-        return account in self._leaving
+    def leaving(self, account: str) -> Collection[Resource]:
+        return self._leaving[account].values() if account in self._leaving else ()
 
     def mark_leaving(self, resource: Resource) -> None:
         """From here on it is found only by its connection."""

@@ -5,13 +5,16 @@ from proto.messages.chat import Stanza
 from proto.messages.delivery import Conn
 from proto.text import jid
 from proto.text.jid import Jid
-from proto.wire.xmpp import errors, trees
+from proto.wire.xmpp import errors, ns, trees
+from services.chat import muting
 from services.chat.domain import Domain
 from services.chat.im import iq, messages, presence, subscriptions
 from services.chat.muc import occupancy, room_messages
 from services.chat.rules import forgery, limits
 from services.chat.rules.resource import Resource
 from services.runtime.handlers import on_message
+
+_STATUS = ns.tag(ns.CLIENT, "status")
 
 
 @on_message(Stanza)
@@ -21,8 +24,14 @@ def route(domain: Domain, conn: Conn, stanza: Stanza) -> None:
         return  # sent before the gateway learnt that another connection has its address
     to = jid.parse(stanza.to or sender.bare)
     domain.check_served(to)
+    if to.domain == domain.rooms_name and stanza.type != "unavailable":
+        domain.contacts.check_not_blocking(sender, to)
     if stanza.kind == "iq":
         iq.route(domain, sender, to, stanza)
+    elif stanza.kind == "presence" and domain.contacts.is_muted(sender.bare):
+        _route_presence(domain, sender, to, muting.wordless(stanza))
+        if _STATUS in stanza.tags:
+            muting.tell(domain, sender)
     elif stanza.kind == "presence":
         _route_presence(domain, sender, to, stanza)
     elif to.domain == domain.rooms_name:
@@ -55,7 +64,7 @@ def _route_presence(domain: Domain, sender: Resource, to: Jid, stanza: Stanza) -
         elif stanza.type == "unavailable":
             presence.withdraw(domain, sender, stanza)
     elif handler := subscriptions.HANDLERS.get(stanza.type):
-        handler(domain, sender.bare, to, stanza)
+        handler(domain, sender, to, stanza)
     elif stanza.type == "probe":
         presence.probe(domain, sender, to, stanza.id)
     else:

@@ -4,20 +4,21 @@ from functools import partial
 from pathlib import Path
 
 from proto.errors import Refusal
+from proto.messages.account_feed import DELETED, Account
 from proto.messages.base import Message
-from proto.messages.chat import SHARD, Bind, Connected, Listen, Stanza
+from proto.messages.chat import SHARD, Bind, Connected, Leave, Listen, Stanza
 from proto.messages.chess import is_account
-from proto.messages.delivery import Conn
+from proto.messages.delivery import Conn, Refused
 from proto.settings import Settings
 from proto.text.jid import Jid
 from proto.wire.xml import escape
 from proto.wire.xmpp import ns
 from proto.wire.xmpp.markup import element
-from services.chat import departures, plain, routing
+from services.chat import account_changes, departures, erasure, export, plain, routing
 from services.chat.domain import Domain
 from services.chat.im import presence
 from services.chat.rules.resource import Resource
-from services.chat.xeps import offline
+from services.chat.xeps import blocking, offline
 from services.runtime.context import Context
 from services.runtime.service import Plan, Service, unexpected
 
@@ -32,12 +33,58 @@ class Chat(Service):
     def __init__(self, context: Context, archive_days: float) -> None:
         super().__init__(context)
         self._domain = Domain(context)
-        for module in (routing, plain, offline, departures):
+        for module in (routing, plain, offline, departures, blocking, erasure, export):
             context.handlers.add(module, self._domain)
         self._archive_seconds = archive_days * 86400
         self._next_pruning = context.now
+        self._unknown = {
+            conn: hello
+            for conn, hello in context.connections.items()
+            if conn not in self._domain.resources.by_conn
+            and isinstance(hello, Bind | Listen)
+            and hello.account
+        }
+        """Connections that are ahead of the feed. Their names may still be earlier owners'."""
 
     def opened(self, conn: Conn, hello: Message) -> None:
+        if isinstance(hello, Bind | Listen) and hello.account:
+            contacts = self._domain.contacts
+            known = contacts.account(contacts.address(hello.name))
+            if not (known and known.id == hello.account):
+                if self.context.accounts.is_deleted(hello.account):
+                    raise DELETED
+                self._unknown[conn] = hello
+                return
+        self._admit(conn, hello)
+
+    def received(self, conn: Conn, message: Message) -> None:
+        if conn not in self._unknown:
+            super().received(conn, message)
+        elif isinstance(message, Leave):
+            self._turn_away(conn)
+        else:
+            self.context.accounts.catch_up()  # the feed admits it, and then this runs again
+            self._turn_away(conn, DELETED)
+
+    def account_changing(self, account: Account) -> None:
+        contacts = self._domain.contacts
+        contacts.person(contacts.address(account.name))  # caches the state to compare with
+
+    def account_changed(self, account: Account) -> None:
+        account_changes.apply(self._domain, account)
+        for conn in [conn for conn, hello in self._unknown.items() if hello.account == account.id]:
+            if account.is_deleted:
+                self._turn_away(conn, DELETED)
+            else:
+                self._admit(conn, self._unknown.pop(conn))
+
+    def _turn_away(self, conn: Conn, why: Refusal | None = None) -> None:
+        del self._unknown[conn]
+        if why:
+            self.context.tell(conn, Refused.of(why))
+        self.context.close(conn)
+
+    def _admit(self, conn: Conn, hello: Message) -> None:
         domain = self._domain
         match hello:
             case Bind(name, wanted, request_id, language):
@@ -55,13 +102,17 @@ class Chat(Service):
                 raise unexpected(hello)
 
     def refuse(self, conn: Conn, message: Message, refusal: Refusal) -> None:
-        if isinstance(message, Stanza):
+        if isinstance(message, Stanza) and conn in self._unknown:
+            self._turn_away(conn, refusal)
+        elif isinstance(message, Stanza):
             routing.bounce(self._domain, self._domain.resources.by_conn[conn], message, refusal)
         else:
             super().refuse(conn, message, refusal)
 
     def closed(self, conn: Conn, hello: Message) -> None:
-        if conn in self._domain.guests.by_conn:
+        if conn in self._unknown:
+            del self._unknown[conn]
+        elif conn in self._domain.guests.by_conn:
             self._domain.guests.remove(conn)
         else:
             departures.closed(self._domain, self._domain.resources.by_conn[conn])
@@ -79,6 +130,7 @@ class Chat(Service):
 
     def flush(self) -> None:
         self._domain.archive.flush()
+        self._domain.contacts.trim()
 
     def _connect(
         self, conn: Conn, name: str, address: Jid, *, is_plain: bool = False, language: str = ""

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from random import Random
 
 from proto.errors import Refusal
-from proto.messages.mud import Entry, Listing, Portrait
+from proto.messages.mud import Entry, ExportedCharacter, Listing, Portrait
 from proto.records import RecordError
 from proto.text import names
 from services.mud import zone_store
@@ -84,6 +84,18 @@ def portrait(db: Database, scope: Scope, typed: str) -> Portrait:
     return Portrait(
         found.id, shard_of(place), (*views.oneself(found), ("", where), ("", f"Rodzaj: {role}"))
     )
+
+
+def exported(world: World, row: CharacterRow) -> tuple[ExportedCharacter, ...]:
+    """For its player's download. A dead character has left nothing."""
+    if not (found := _character(world, row)):
+        return ()
+    worn, backpack = (
+        tuple(item.noun.nominative for item in nested(items))
+        for items in (found.worn, found.backpack)
+    )
+    place = found.site.place.name
+    return (ExportedCharacter(row.name, found.race.name, place, *found.vitals, worn, backpack),)
 
 
 def why_absent(scope: Scope, row: CharacterRow | None) -> Refusal:

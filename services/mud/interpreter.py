@@ -12,6 +12,7 @@ from services.mud.rules.things import Character
 from services.mud.rules.traits import RACES
 from services.mud.rules.zone import Zone
 from services.mud.sessions import Session, Sessions
+from services.runtime.contact import Barrier
 from services.runtime.context import Context
 
 _RACE_NAMES = {names.plain(name): race for name, race in RACES.items()} | {
@@ -64,6 +65,8 @@ class Interpreter:
     def _run(self, session: Session, player: Character, line: str, output: list[Line]) -> None:
         zone = self._zone
         command, verb, argument = parse(line, player.site.place)
+        if command.is_speech and self._context.accounts.is_muted(session.hello.name):
+            raise Barrier.MUTED.refusal()
         if command.takes_time and player.ready_at > zone.now:
             session.waiting = line
             zone.changed.add(player)

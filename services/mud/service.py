@@ -7,10 +7,11 @@ from pathlib import Path
 
 from proto.errors import Refusal
 from proto.messages import accounts, mud
-from proto.messages.account_feed import Account
+from proto.messages.account_feed import DELETED, Account
 from proto.messages.base import Message
-from proto.messages.callers import Caller
+from proto.messages.callers import Caller, Role
 from proto.messages.delivery import Conn, Done
+from proto.messages.export import ExportPage
 from proto.messages.mud import Enter, refusal_line
 from proto.settings import Settings
 from proto.text import names
@@ -102,6 +103,8 @@ class Mud(Service):
             raise unexpected(hello)
         if self._storage.is_closed:
             raise _CLOSED
+        if hello.account and self.context.accounts.is_deleted(hello.account):
+            raise DELETED
         if names.key(hello.name) in self._reserved and not hello.account:
             raise Refusal("name-taken", "Somebody already has that name.")
         self._sync_clock()
@@ -114,9 +117,12 @@ class Mud(Service):
         self._interpreter.execute(self._sessions.by_conn[conn], printable(command.line).strip())
 
     def account_changed(self, account: Account) -> None:
-        """A zone may start before it knows of the account that had a person's name first."""
         key = names.key(account.name)
-        if key in self._reserved and not account.is_deleted:
+        if account.is_deleted:
+            self._sync_clock()
+            self._sessions.erase(key, account.id)
+        elif key in self._reserved:
+            # A zone may start before it knows of the account that had a person's name first.
             for creature in list(self._zone.roster.values()):
                 if creature.kind.is_person and names.key(creature.noun.nominative) == key:
                     self._zone.retire(creature)
@@ -137,7 +143,17 @@ class Mud(Service):
         if self._storage.is_closed:
             raise _CLOSED
         row = self._storage.character(names.key(printable(query.name)))
+        if row and query.account and not row.account:
+            # Only the feed can tell whether a row of release 0.1 is an earlier owner's.
+            self.context.accounts.look_up_id(query.account)
         return mud.Whereabouts(shard_of(self._world.place_or_start(row.place if row else "")))
+
+    @on_request(mud.ExportMud, who=Role.ACCOUNT)
+    def export(self, caller: Caller, _: mud.ExportMud) -> ExportPage:
+        account = self.context.accounts.look_up_id(caller.account)
+        row = self._storage.character(names.key(account.name)) if account else None
+        is_own = row and row.account in (0, caller.account)
+        return ExportPage("characters", admin.exported(self._world, row) if row and is_own else ())
 
     # Time, and saving.
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from proto import records
 from proto.errors import Refusal
 from proto.messages import mud
+from proto.messages.account_feed import DELETED
 from proto.messages.delivery import Conn, Refused
 from proto.messages.mud import Enter, Line, Moved, News, Ready, Room, Vitals
 from proto.records import RecordError
@@ -90,6 +91,11 @@ class Sessions:
         row = self._storage.character(key)
         if row and hello.login < row.login:
             raise _SUPERSEDED
+        if row and hello.account and row.account not in (0, hello.account) and self.owns(row.place):
+            self.erase(
+                key, row.account
+            )  # an earlier owner's, of whose deletion news is yet to come
+            row = None
         if self._redirect(conn, row):
             return None
         if old := self.by_key.get(key):
@@ -118,6 +124,17 @@ class Sessions:
             self.save(session, FROZEN)
             self._context.publish(mud.Departed(session.hello.name, character.site.place.name))
 
+    def erase(self, key: str, account: int) -> None:
+        """Removes a deleted account's character, with all that it carries."""
+        if (session := self.by_key.get(key)) and session.hello.account in (0, account):
+            self.leave(session, DELETED)
+        self._storage.disown(key, account)
+        row = self._storage.character(key)
+        if row and row.account == account and self.owns(row.place):
+            self._storage.delete(key)
+        if key not in self.by_key:
+            self._zone.forgive(key)
+
     def answer(self, session: Session, lines: list[Line]) -> None:
         """Ends the command or the attach that is in flight."""
         prompt = mud.COMMAND_PROMPT if session.character else mud.RACE_PROMPT
@@ -144,7 +161,8 @@ class Sessions:
         name, login, wall = session.hello.name, session.hello.login, self._context.wall
         self._storage.save_character(
             CharacterRow(
-                session.key, name, login, session.conn, state, place.id, wall, body, session.waiting
+                *(session.key, name, login, session.conn, state, place.id, wall, body),
+                *(session.waiting, session.hello.account),
             )
         )
 

@@ -28,6 +28,7 @@ class CharacterRow(NamedTuple):
     saved: float
     body: bytes
     waiting: str
+    account: int
 
     def restore(self, world: World, site: Site, now: float | None) -> Character:
         """Give `now` when the character enters a zone: its timers paused while it was in none."""
@@ -76,12 +77,22 @@ class Storage:
     def freeze(self, key: str) -> None:
         self._db.execute("UPDATE characters SET state = ? WHERE key = ?", (FROZEN, key))
 
+    def delete(self, key: str) -> None:
+        self._db.execute("DELETE FROM characters WHERE key = ?", (key,))
+
+    def disown(self, key: str, account: int) -> None:
+        """Any zone may call this for a deleted account. A character in play is left to its own."""
+        sql = "UPDATE characters SET account = ? WHERE key = ? AND account = 0"
+        self._db.execute(sql, (account, key))
+        sql = "DELETE FROM characters WHERE key = ? AND account = ? AND state <> ?"
+        self._db.execute(sql, (key, account, PLAYING))
+
     def save_character(self, row: CharacterRow) -> None:
         self._db.execute(
-            "INSERT INTO characters VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (key) DO UPDATE"
-            " SET login = excluded.login, conn = excluded.conn, state = excluded.state,"
+            "INSERT INTO characters VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (key)"
+            " DO UPDATE SET login = excluded.login, conn = excluded.conn, state = excluded.state,"
             " place = excluded.place, saved = excluded.saved, body = excluded.body,"
-            " waiting = excluded.waiting",
+            " waiting = excluded.waiting, account = excluded.account",
             row,
         )
 

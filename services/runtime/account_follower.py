@@ -49,10 +49,13 @@ class AccountFollower:
         self._waits: list[_Wait] = []
 
     def load(
-        self, post: Callable[[str, Message], None], on_change: Callable[[Account], None]
+        self,
+        post: Callable[[str, Message], None],
+        before_change: Callable[[Account], None],
+        on_change: Callable[[Account], None],
     ) -> None:
         """At the shard's start, and after each rollback."""
-        self._post, self._on_change = post, on_change
+        self._post, self._before_change, self._on_change = post, before_change, on_change
         row = self._db.row(
             "SELECT revision, asked, answered FROM account_cursors WHERE shard = ?", (self._shard,)
         )
@@ -71,6 +74,8 @@ class AccountFollower:
             self._follow(cursor)
             return
         if news := [account for account in page.accounts if account.revision > cursor.revision]:
+            for account in news:
+                self._before_change(account)
             directory.store(self._db, news)
             cursor = cursor._replace(revision=news[-1].revision)
             for wait in self._waits:

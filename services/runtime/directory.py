@@ -50,6 +50,15 @@ class Directory:
             self._catch_up()
         return found
 
+    def catch_up(self) -> None:
+        """Waits, as `look_up` does, until every change made so far is here."""
+        self._catch_up()
+
+    def is_deleted(self, account: int) -> bool:
+        """Never waits. False for an id that is not known yet."""
+        row = self._db.row("SELECT account FROM known_accounts WHERE id = ?", (account,))
+        return bool(row and unpack(row[0]).is_deleted)
+
     # The rules of `contact`, by name. They never wait, and a name with no account is a stranger's.
 
     def person(self, name: str) -> Person:

@@ -63,6 +63,9 @@ class Service:
         """Answers a message that was refused, or that caused a fault (`internal-error`)."""
         self.context.tell(conn, Refused.of(refusal))
 
+    def account_changing(self, account: Account) -> None:
+        """Comes before `account_changed`. With one shard, the directory still has the old state."""
+
     def account_changed(self, account: Account) -> None:
         """Each shard of a plan that `follows_accounts` hears of every account, and of its changes.
 

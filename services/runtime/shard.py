@@ -304,7 +304,9 @@ class Shard:
             log.warning("%s closed a stored connection: %s.", self.name, hello.reason)
             self._context.close(conn)
         self._service = self._plan.build(self._context)
-        self._follower.load(self._context.post, self._service.account_changed)
+        self._follower.load(
+            self._context.post, self._service.account_changing, self._service.account_changed
+        )
         self._context.handlers.add(self._follower)
         self._dispatcher = Dispatcher(self._service, self._context, self._delivery, self._waiting)
         self._commit()

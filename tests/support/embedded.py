@@ -4,7 +4,8 @@ from dataclasses import replace
 from random import Random
 
 from proto import settings
-from proto.messages.accounts import SHARD, CheckName, Register
+from proto.messages.accounts import SHARD, CheckName, Login, Register
+from proto.messages.public import view
 from services.accounts.service import plan as accounts_plan
 from services.runtime.embedded import Embedded
 from services.runtime.main import resources
@@ -34,3 +35,22 @@ def embedded(plan, folder, seed=0, accounts=(), **variables):
                 service.accounts.ask(SHARD, Register(name, PASSWORD))
         service.connect(service.accounts)
     return service
+
+
+def caller(accounts, name):
+    """Who asks, once that account has logged in."""
+    return accounts.ask(SHARD, Login(name, PASSWORD)).caller("")
+
+
+def order(accounts, request, by=None):
+    return accounts.ask(SHARD, request, by and caller(accounts, by))
+
+
+def exported(service, kind, who):
+    """A service's whole part in the download of one's own data, by section."""
+    part, after = {}, ""
+    while True:
+        page = service.ask(kind.shard, kind(after), who)
+        part.setdefault(page.section, []).extend(view(page.entries))
+        if not (after := page.next):
+            return part

@@ -116,7 +116,7 @@ class ChessSession(Session[Item]):
 
     def _attached_chat(self) -> Attachment:
         if self._chat is None:
-            hello = chat.Listen(self.name or "")
+            hello = chat.Listen(self.name or "", self.account)
             if chess.is_account(hello.name):
                 self._chat = ChatAttachment(self, hello, self._hear_chat).attachment
             else:  # nothing is kept for a guest, so there is nothing to confirm

@@ -137,7 +137,8 @@ class MudSession(Session[Input]):
             return
         self.authenticated(admitted)
         self.logged_in(admitted.name)
-        found = await self.gateway.bus.ask(mud.ANY_ZONE, mud.Locate(admitted.name))
+        locate = mud.Locate(admitted.name, admitted.account)
+        found = await self.gateway.bus.ask(mud.ANY_ZONE, locate)
         hello = mud.Enter(admitted.name, admitted.login, admitted.account)
         self._router = ZoneRouter(hello, found.shard, self._enter_zone, self._show)
 

@@ -149,7 +149,7 @@ class XmppSession(Session[Item | Refusal]):
             return
         self.logged_in(name)
         self._jid = address.full
-        hello = Bind(name, address.resource, request.id, self._language)
+        hello = Bind(name, address.resource, request.id, self._language, self.account)
         self._chat = StanzaRelay(self, hello, self._jid, self._note_error).attachment
 
     def _bounce(self, stanza: Stanza, refusal: Refusal) -> None:

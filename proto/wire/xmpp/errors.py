@@ -18,12 +18,15 @@ _STREAM_CONDITIONS = {
     "shutdown": "system-shutdown",
     "too-large": "policy-violation",
     "too-many-connections": "policy-violation",
+    "unavailable": "resource-constraint",
 }
 _STANZA_CONDITIONS = {
     "bad-name": "not-acceptable",
     "bad-password": "not-acceptable",
+    "blocked": "not-acceptable",
     "internal-error": "internal-server-error",
     "mailbox-full": "service-unavailable",
+    "muted": "forbidden",
     "name-taken": "conflict",
     "quota-exceeded": "resource-constraint",
     "registration-closed": "not-allowed",
@@ -51,7 +54,11 @@ def stream_error(refusal: Refusal, language: str) -> str:
 def stanza_error(refused: Stanza, refusal: Refusal, language: str) -> Stanza:
     condition = _STANZA_CONDITIONS.get(refusal.code, refusal.code)
     reason = _reason(condition, refusal, language, ns.STANZA_ERRORS)
-    error = element("error", reason, type=_TYPES.get(condition, "cancel"))
+    if refusal.code == "blocked":  # XEP-0191
+        marked = reason + element("blocked", xmlns=f"{ns.BLOCKING}:errors")
+        error = element("error", marked, type="cancel")
+    else:
+        error = element("error", reason, type=_TYPES.get(condition, "cancel"))
     # This is how clients tell a failed entry to a room from other presence errors.
     echo = element("x", xmlns=ns.MUC) if ns.MUC_JOIN in refused.tags else ""
     return Stanza(refused.kind, "error", refused.id, payload=echo + error)

@@ -13,6 +13,7 @@ ROSTER = "jabber:iq:roster"
 
 ADDRESSES = "http://jabber.org/protocol/address"
 BLOCKING = "urn:xmpp:blocking"
+CAPS = "http://jabber.org/protocol/caps"
 CARBONS = "urn:xmpp:carbons:2"
 CHAT_STATES = "http://jabber.org/protocol/chatstates"
 DELAY = "urn:xmpp:delay"

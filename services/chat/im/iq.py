@@ -6,9 +6,10 @@ from proto.text import jid
 from proto.text.jid import Jid
 from proto.wire.xmpp import trees
 from services.chat.domain import Domain
-from services.chat.iq_handlers import At, IqRequest, iq_handlers
+from services.chat.iq_handlers import Answered, At, IqRequest, iq_handlers
 from services.chat.rules import forgery
 from services.chat.rules.resource import Resource
+from services.runtime.contact import Barrier
 
 
 def route(domain: Domain, sender: Resource, to: Jid, iq: Stanza) -> None:
@@ -16,10 +17,11 @@ def route(domain: Domain, sender: Resource, to: Jid, iq: Stanza) -> None:
     if not (iq.id and len(iq.tags) == 1 if is_request else iq.type in ("result", "error")):
         raise Refusal("bad-request", "A request is a get or a set, with an id and one child.")
     if to.domain == domain.name:
-        domain.check_contact(sender.bare, to.bare)
+        is_speech = is_request and to.resource  # another client may show it to its user
+        domain.contacts.check(sender, to.full, ignoring=() if is_speech else (Barrier.MUTED,))
     if to.resource and to.domain == domain.name:
         forgery.check_request(iq)
-        target = domain.resources.find(to)
+        target = domain.find_resource(sender.bare, to)
         if not target or target.is_plain:
             raise Refusal("service-unavailable")
         domain.send(target, iq, sender.jid)
@@ -32,12 +34,13 @@ def _answer(domain: Domain, sender: Resource, to: Jid, iq: Stanza) -> None:
     if to.domain == domain.rooms_name:
         at = At.OCCUPANT if to.resource else At.ROOM if to.local else At.ROOM_SERVICE
     elif to.local:
-        domain.check_account(to)
+        domain.check_account(sender.bare, to)
         at = At.ACCOUNT
     else:
         at, subject = At.SERVER, jid.parse(sender.bare)
     if not (handler := iq_handlers().get((at, iq.type, iq.tags[0]))):
         raise Refusal("service-unavailable")
-    request = IqRequest(sender, subject, trees.of(iq)[0], trees.language(iq) or sender.language)
-    payload = handler(domain, request) or ""
-    domain.send(sender, Stanza("iq", "result", iq.id, payload=payload), iq.to and to.full)
+    language, origin = trees.language(iq) or sender.language, iq.to and to.full
+    payload = handler(domain, IqRequest(sender, subject, trees.of(iq)[0], language, iq.id, origin))
+    if not isinstance(payload, Answered):
+        domain.send(sender, Stanza("iq", "result", iq.id, payload=payload or ""), origin)

@@ -4,6 +4,7 @@ from proto.errors import Refusal
 from proto.messages.chat import Checkpoint, Stanza
 from proto.text.jid import Jid
 from proto.wire.xmpp import ns
+from services.chat import contacts
 from services.chat.domain import Domain
 from services.chat.rules.envelopes import (
     MessageEnvelope,
@@ -14,23 +15,27 @@ from services.chat.rules.envelopes import (
 )
 from services.chat.rules.resource import Resource
 from services.chat.xeps import carbons, offline
+from services.runtime.contact import Barrier
 
 
 def route(domain: Domain, sender: Resource, to: Jid, message: Stanza) -> None:
-    domain.check_contact(sender.bare, to.bare)
-    target = domain.resources.find(to) if to.resource else None
-    if message.type in ("error", "groupchat"):
+    is_relayed = message.type in ("error", "groupchat")
+    if not is_relayed:
+        domain.check_account(sender.bare, to)
+    if not may_send(domain, sender, to.full, message):
+        return
+    target = domain.find_resource(sender.bare, to) if to.resource else None
+    if is_relayed:
         if not target:
             raise Refusal("service-unavailable", "{address} is not a room.", address=to.full)
         domain.send(target, message, sender.jid)
         return
-    domain.check_account(to)
     if target:
         targets = [target]
     elif to.resource and message.type == "headline":
         return
     else:
-        targets = readers(domain.resources.of(to.bare), message)
+        targets = readers_for(domain, sender, to.bare, message)
     if domain.context.storage.payer:
         is_live = targets and not targets[0].is_catching_up  # the usual case, told quickly
         is_left = not is_live and all(target.is_catching_up for target in targets)
@@ -39,6 +44,26 @@ def route(domain: Domain, sender: Resource, to: Jid, message: Stanza) -> None:
     resource = sender.jid[len(sender.bare) + 1 :]
     envelope = MessageEnvelope(domain.next_id(), sender.bare, resource, to.bare, message)
     deliver(domain, envelope, targets, is_notice=ns.BODY not in message.tags, sender=sender)
+
+
+def may_send(domain: Domain, sender: Resource, to: str, message: Stanza) -> bool:
+    """Refuses, or says no in silence where a muted user's client sends a receipt or the like."""
+    if not (barrier := domain.contacts.barrier(sender.jid, to)):
+        return True
+    if barrier is Barrier.MUTED and ns.BODY not in message.tags:
+        return False
+    raise contacts.refusal(barrier, sender)
+
+
+def readers_for(domain: Domain, sender: Resource, to: str, message: Stanza) -> list[Resource]:
+    found = readers(domain.resources.of(to), message)
+    account = domain.contacts.account(sender.bare)
+    # A block can name a single resource.
+    return (
+        domain.contacts.reachable(sender.jid, found)
+        if account and account.blocked_addresses
+        else found
+    )
 
 
 def deliver(

@@ -11,6 +11,7 @@ from services.chat.domain import Domain
 from services.chat.im import roster_pushes, subscriptions
 from services.chat.iq_handlers import IqRequest, on_iq
 from services.chat.rules import limits
+from services.chat.rules.resource import Resource
 from services.chat.storage.rosters import Contact
 
 
@@ -33,7 +34,7 @@ def edit(domain: Domain, request: IqRequest) -> None:
     [item] = items
     owner, contact = request.sender.bare, jid.parse(item.get("jid", ""))
     if item.get("subscription") == "remove":
-        _remove(domain, owner, contact)
+        _remove(domain, request.sender, contact)
     else:
         groups = [group.text or "" for group in item.findall(ns.tag(ns.ROSTER, "group"))]
         _describe(domain, owner, contact.bare, item.get("name", ""), groups)
@@ -53,10 +54,11 @@ def _describe(domain: Domain, owner: str, contact: str, name: str, groups: list[
     roster_pushes.changed(domain, owner, contact)
 
 
-def _remove(domain: Domain, owner: str, contact: Jid) -> None:
+def _remove(domain: Domain, sender: Resource, contact: Jid) -> None:
+    owner = sender.bare
     if not domain.rosters.contact(owner, contact.bare):
         raise Refusal("item-not-found", "{address} is not in your roster.", address=contact.bare)
     domain.rosters.remove(owner, contact.bare)
     for ending in ("unsubscribe", "unsubscribed"):
-        subscriptions.end(domain, owner, contact, Stanza("presence", ending))
+        subscriptions.end(domain, sender, contact, Stanza("presence", ending))
     roster_pushes.removed(domain, owner, contact.bare)

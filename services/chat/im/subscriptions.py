@@ -7,12 +7,18 @@ from proto.text.jid import Jid
 from proto.wire.xmpp import markup
 from services.chat.domain import Domain
 from services.chat.im import presence, roster_pushes
+from services.chat.rules.resource import Resource
+from services.runtime.contact import Barrier
 
 
-def _subscribe(domain: Domain, user: str, contact: Jid, request: Stanza) -> None:
-    domain.check_contact(user, contact.bare)
-    if not domain.has_account(contact):
+def _subscribe(domain: Domain, sender: Resource, contact: Jid, request: Stanza) -> None:
+    user = sender.bare
+    has_account = domain.has_account(user, contact)
+    domain.contacts.check(sender, contact.bare, ignoring=(Barrier.BLOCKED,))
+    if not has_account:
         _tell(domain, contact.bare, user, Stanza("presence", "unsubscribed", request.id))
+    elif not domain.contacts.reaches(sender.jid, contact.bare):
+        return  # presence from someone who is blocked gets no answer (XEP-0191)
     elif domain.rosters.state(user, contact.bare) == "granted":
         _tell(domain, contact.bare, user, Stanza("presence", "subscribed", request.id))
     else:
@@ -25,10 +31,12 @@ def _subscribe(domain: Domain, user: str, contact: Jid, request: Stanza) -> None
             domain.send_xml(resource, xml)
 
 
-def _grant(domain: Domain, user: str, contact: Jid, answer: Stanza) -> None:
-    if domain.rosters.state(contact.bare, user) != "asked":
+def _grant(domain: Domain, sender: Resource, contact: Jid, answer: Stanza) -> None:
+    user = sender.bare
+    domain.contacts.check(sender, contact.bare, ignoring=(Barrier.BLOCKED, Barrier.MUTED))
+    is_asked = domain.rosters.state(contact.bare, user) == "asked"
+    if not (is_asked and domain.contacts.reaches(sender.jid, contact.bare)):
         return
-    domain.check_contact(user, contact.bare)
     domain.rosters.add(user, contact.bare)
     domain.rosters.subscribe(contact.bare, user, None)
     roster_pushes.changed(domain, user, contact.bare)
@@ -37,9 +45,9 @@ def _grant(domain: Domain, user: str, contact: Jid, answer: Stanza) -> None:
     presence.show(domain, domain.resources.available(contact.bare), user)
 
 
-def end(domain: Domain, user: str, contact: Jid, notice: Stanza) -> None:
+def end(domain: Domain, sender: Resource, contact: Jid, notice: Stanza) -> None:
     """`unsubscribe` ends the user's own subscription, and `unsubscribed` the contact's."""
-    is_own = notice.type == "unsubscribe"
+    user, is_own = sender.bare, notice.type == "unsubscribe"
     watcher, target = (user, contact.bare) if is_own else (contact.bare, user)
     if not (state := domain.rosters.state(watcher, target)):
         return
@@ -47,8 +55,9 @@ def end(domain: Domain, user: str, contact: Jid, notice: Stanza) -> None:
     if state == "granted":
         # First, since a client may ignore presence once it knows that the right has ended.
         for hidden in domain.resources.available(target):
-            domain.send_all(domain.resources.available(watcher), presence.UNAVAILABLE, hidden.jid)
-    if domain.may_contact(user, contact.bare):  # the roster's push below tells of the change
+            viewers = domain.contacts.reachable(hidden.jid, domain.resources.available(watcher))
+            domain.send_all(viewers, presence.UNAVAILABLE, hidden.jid)
+    if domain.contacts.reaches(sender.jid, contact.bare):  # else only the roster's push tells of it
         _tell(domain, user, contact.bare, notice)
     roster_pushes.changed(domain, watcher, target)
     if state == "granted":
@@ -62,7 +71,7 @@ def _tell(domain: Domain, sender: str, to: str, stanza: Stanza) -> None:
             domain.send_xml(resource, xml)
 
 
-HANDLERS: dict[str, Callable[[Domain, str, Jid, Stanza], None]] = {
+HANDLERS: dict[str, Callable[[Domain, Resource, Jid, Stanza], None]] = {
     "subscribe": _subscribe,
     "subscribed": _grant,
     "unsubscribe": end,

@@ -1,11 +1,14 @@
 """Finding rooms, and what is in one (XEP-0045, 6)."""
 
+from functools import partial
+
 from proto.errors import Refusal
 from proto.text.wording import phrase
 from proto.wire.xmpp import ns
 from proto.wire.xmpp.markup import element
 from services.chat.domain import Domain
 from services.chat.iq_handlers import At, IqRequest, on_iq
+from services.chat.muc import visibility
 from services.chat.xeps import disco, forms
 
 _STABLE_ID = f"{ns.MUC}#stable_id"
@@ -25,20 +28,22 @@ def service_info(_domain: Domain, request: IqRequest) -> str:
 
 @on_iq("get", ns.DISCO_ITEMS, "query", At.ROOM_SERVICE)
 def rooms(domain: Domain, request: IqRequest) -> str:
-    return disco.items(request, ((room.address, room.name) for room in domain.rooms.listed()))
+    listed = domain.rooms.listed(partial(domain.contacts.may_meet, request.sender.bare))
+    return disco.items(request, ((room.address, room.name) for room in listed))
 
 
 @on_iq("get", ns.DISCO_INFO, "query", At.ROOM)
 def room_info(domain: Domain, request: IqRequest) -> str:
-    room = domain.rooms.get(request.to.bare)
+    room = visibility.get_room(domain, request.sender, request.to.bare)
     if request.query.get("node") in _UNSUPPORTED_NODES:
         raise Refusal("feature-not-implemented", "Rooms do not answer for that node.")
-    count = str(len(room.one_per_nick()))
+    count = str(len(visibility.occupants(domain, room, request.sender)))
+    subject, _ = visibility.subject(domain, room, request.sender.bare)
     details = forms.form(
         "result",
         f"{ns.MUC}#roominfo",
         forms.field(
-            "muc#roominfo_subject", "text-single", room.subject, request.label(phrase("Subject"))
+            "muc#roominfo_subject", "text-single", subject, request.label(phrase("Subject"))
         ),
         forms.field(
             "muc#roominfo_occupants", "text-single", count, request.label(phrase("Occupants"))
@@ -49,16 +54,18 @@ def room_info(domain: Domain, request: IqRequest) -> str:
 
 @on_iq("get", ns.DISCO_ITEMS, "query", At.ROOM)
 def occupants(domain: Domain, request: IqRequest) -> str:
-    room = domain.rooms.get(request.to.bare)
-    return disco.items(
-        request, ((f"{room.address}/{occupant.nick}", "") for occupant in room.one_per_nick())
-    )
+    room = visibility.get_room(domain, request.sender, request.to.bare)
+    shown = visibility.occupants(domain, room, request.sender)
+    return disco.items(request, ((f"{room.address}/{occupant.nick}", "") for occupant in shown))
 
 
 @on_iq("get", ns.DISCO_INFO, "query", At.OCCUPANT)
 @on_iq("get", ns.DISCO_ITEMS, "query", At.OCCUPANT)
 def occupant(domain: Domain, request: IqRequest) -> str:
-    if request.sender.conn not in domain.rooms.get(request.to.bare).occupants:
+    if (
+        request.sender.conn
+        not in visibility.get_room(domain, request.sender, request.to.bare).occupants
+    ):
         raise Refusal("bad-request", "You are not in this room.")
     raise Refusal("service-unavailable", "Ask at the occupant's own address.")
 

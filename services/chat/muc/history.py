@@ -6,6 +6,7 @@ from typing import NamedTuple
 from proto.messages.chat import Stanza
 from proto.wire.xmpp import markup, ns, trees
 from services.chat.domain import Domain
+from services.chat.muc import visibility
 from services.chat.rules import limits
 from services.chat.rules.resource import Resource
 from services.chat.rules.room import Room
@@ -40,7 +41,7 @@ def wanted(presence: Stanza, wall: float) -> Wanted:
 
 def send(domain: Domain, room: Room, resource: Resource, asked: Wanted) -> None:
     search = Search(room.address, asked.messages, max(room.since, asked.after), is_from_end=True)
-    envelopes, _ = domain.archive.page(search)
+    envelopes = visibility.page(domain, resource, search).envelopes
     newest_first, left = [], asked.characters
     for envelope in reversed(envelopes):
         extra = domain.stanza_ids.element(envelope, room.address) + markup.delay(

@@ -4,19 +4,20 @@ from dataclasses import replace
 
 from proto.errors import Refusal
 from proto.messages.chat import RoomCreated, Stanza
-from proto.text import names
+from proto.text import jid, names
 from proto.text.jid import Jid
 from proto.wire.xmpp import ns, trees
 from proto.wire.xmpp.markup import element
 from services.chat.domain import Domain
-from services.chat.muc import history, muc_user, occupant_presence, room_messages
+from services.chat.muc import history, muc_user, occupant_presence, room_messages, visibility
 from services.chat.rules import limits
 from services.chat.rules.resource import Resource
 from services.chat.rules.room import Occupant, Room, check_name, nick_key
+from services.runtime.contact import Barrier
 
 
 def route(domain: Domain, sender: Resource, to: Jid, presence: Stanza) -> None:
-    room = domain.rooms.find(to.bare)
+    room = visibility.find_room(domain, sender, to.bare)
     occupant = room.occupants.get(sender.conn) if room else None
     if presence.type == "unavailable" and room and occupant:
         leave(domain, room, occupant, presence)
@@ -28,6 +29,12 @@ def route(domain: Domain, sender: Resource, to: Jid, presence: Stanza) -> None:
             "jid-malformed", "Enter a room as room@{domain}/nick.", domain=domain.rooms_name
         )
     check_name(nick)
+    if domain.contacts.is_muted(sender.bare):  # a nick is words too
+        if occupant and nick != occupant.nick and ns.MUC_JOIN not in presence.tags:
+            raise Barrier.MUTED.refusal()
+        if occupant or nick_key(nick) != nick_key(sender.name):
+            nick = occupant.nick if occupant else sender.name
+            to = jid.parse(f"{to.bare}/{nick}")
     _check_not_reserved(domain, sender, nick)
     if room and not (occupant and occupant.nick == nick):
         room.check_nick(sender.bare, nick)
@@ -43,6 +50,13 @@ def leave(domain: Domain, room: Room, occupant: Occupant, presence: Stanza) -> N
     domain.rooms.remove_occupant(room, occupant)
     occupant.role, occupant.presence = "none", _shown(presence)
     occupant_presence.broadcast_departure(domain, room, occupant, muc_user.item(room, occupant))
+
+
+def expel(domain: Domain, room: Room, occupant: Occupant, details: str = "") -> None:
+    domain.rooms.remove_occupant(room, occupant)
+    occupant.role, occupant.presence = "none", Stanza("presence")
+    told = muc_user.item(room, occupant, details) + muc_user.status(muc_user.KICKED)
+    occupant_presence.broadcast_departure(domain, room, occupant, told)
 
 
 def _check_not_reserved(domain: Domain, sender: Resource, nick: str) -> None:
@@ -128,7 +142,10 @@ def _is_repeat(room: Room, sender: Resource, nick: str, presence: Stanza) -> boo
 def _create(domain: Domain, owner: str, to: Jid) -> Room:
     """The room is open at once, since few clients ever configure one."""
     check_name(to.local)
-    if domain.rooms.owned_by(owner) >= limits.OWNED_ROOMS:
+    domain.contacts.check_not_muted(owner)
+    if domain.rooms.find(to.bare):  # supervision hides it from this account
+        raise Refusal("not-allowed", "That name is not free for a room. Choose another.")
+    if len(domain.rooms.owned_by(owner)) >= limits.OWNED_ROOMS:
         raise Refusal(
             "not-allowed",
             "An account can own {most} rooms. Destroy one first.",

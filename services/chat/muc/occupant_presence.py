@@ -7,6 +7,7 @@ from proto.messages.chat import Broadcasts, Stanza
 from proto.wire.xmpp import markup, ns
 from proto.wire.xmpp.markup import element
 from services.chat.domain import Domain
+from services.chat.muc import visibility
 from services.chat.muc.muc_user import IT_IS_YOU, item, status
 from services.chat.rules.pages import PresenceBudget, detail_bytes
 from services.chat.rules.room import Listing, Occupant, Room
@@ -31,7 +32,7 @@ def send(
 def list_others(domain: Domain, room: Room, entering: Occupant) -> None:
     """Shows someone who enters who is there."""
     budget, tails = PresenceBudget(), []
-    for other in room.one_per_nick():
+    for other in visibility.occupants(domain, room, entering.resource):
         if other.nick != entering.nick:
             other.listing = listing = other.listing or _listing(room, other)
             tails.append(listing.full if budget.spend(listing.added_bytes) else listing.brief)
@@ -52,7 +53,7 @@ def broadcast(
     """Tells everyone of the occupant's presence; those with its nick learn that it is theirs."""
     details = details or item(room, occupant)
     nick, presence = occupant.nick, occupant.presence
-    others = (other for other in room.occupants.values() if other.nick != nick)
+    others = (other for other in _audience(domain, room, occupant) if other.nick != nick)
     send(domain, room, others, nick, presence, details)
     sharers = (other for other in room.with_nick(nick) if other is not occupant)
     send(domain, room, sharers, nick, presence, details + status(IT_IS_YOU))
@@ -68,6 +69,19 @@ def broadcast_departure(domain: Domain, room: Room, gone: Occupant, details: str
     """The others hear nothing while another resource of the same account keeps the nick."""
     presence = replace(gone.presence, type="unavailable")
     if not room.with_nick(gone.nick):
-        others = (other for other in room.occupants.values() if other.resource is not gone.resource)
+        others = (
+            each for each in _audience(domain, room, gone) if each.resource is not gone.resource
+        )
         send(domain, room, others, gone.nick, presence, details)
     send(domain, room, [gone], gone.nick, presence, details + status(IT_IS_YOU))
+
+
+def show(domain: Domain, room: Room, shown: Occupant, to: Occupant, *, is_present: bool) -> None:
+    """To one occupant, for whom the other comes or goes because their groups have changed."""
+    if not is_present:
+        shown = replace(shown, role="none", presence=Stanza("presence", "unavailable"))
+    send(domain, room, [to], shown.nick, shown.presence, item(room, shown))
+
+
+def _audience(domain: Domain, room: Room, occupant: Occupant) -> Iterable[Occupant]:
+    return visibility.met_by(domain, room, occupant.resource.bare, room.occupants.values())

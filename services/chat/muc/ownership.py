@@ -3,12 +3,11 @@
 from proto.errors import Refusal
 from proto.messages.chat import RoomDestroyed, Stanza
 from proto.text.wording import phrase
-from proto.wire.xml import Element
 from proto.wire.xmpp import ns
 from proto.wire.xmpp.markup import element
 from services.chat.domain import Domain
 from services.chat.iq_handlers import At, IqRequest, on_iq
-from services.chat.muc import muc_user, occupant_presence
+from services.chat.muc import muc_user, occupant_presence, visibility
 from services.chat.rules.room import Room, check_name
 from services.chat.xeps import forms
 
@@ -34,13 +33,16 @@ def form(domain: Domain, request: IqRequest) -> str:
 def submit(domain: Domain, request: IqRequest) -> None:
     room = _own_room(domain, request)
     if (order := request.query.find(ns.tag(ns.MUC_OWNER, "destroy"))) is not None:
-        _destroy(domain, room, order)
+        destroy(
+            domain, room, "" if domain.contacts.is_muted(room.owner) else muc_user.reason(order)
+        )
         return
     fields = forms.values(request.query)
     # Other unknown fields do no harm. To ignore these would let someone think the room private.
     if any(fields.get(name, "") not in allowed for name, allowed in _OPENNESS.items()):
         raise Refusal("not-acceptable", "Every room is listed, open to all, and shows addresses.")
     if fields.get(_TITLE, room.title) != room.title:
+        domain.contacts.check_not_muted(room.owner)
         check_name(fields[_TITLE])
         room.title = fields[_TITLE]
         domain.rooms.save(room)
@@ -49,9 +51,9 @@ def submit(domain: Domain, request: IqRequest) -> None:
         domain.send_all(recipients, Stanza("message", "groupchat", payload=told), room.address)
 
 
-def _destroy(domain: Domain, room: Room, order: Element) -> None:
+def destroy(domain: Domain, room: Room, reason: str = "") -> None:
     told = element("item", affiliation="none", role="none")
-    told += element("destroy", muc_user.reason(order)) + muc_user.status(muc_user.IT_IS_YOU)
+    told += element("destroy", reason) + muc_user.status(muc_user.IT_IS_YOU)
     for occupant in list(room.occupants.values()):
         domain.rooms.remove_occupant(room, occupant)
         occupant_presence.send(
@@ -62,6 +64,6 @@ def _destroy(domain: Domain, room: Room, order: Element) -> None:
 
 
 def _own_room(domain: Domain, request: IqRequest) -> Room:
-    room = domain.rooms.get(request.to.bare)
+    room = visibility.get_room(domain, request.sender, request.to.bare)
     room.check_owner(request.sender.bare)
     return room

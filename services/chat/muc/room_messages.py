@@ -9,19 +9,21 @@ from proto.text.jid import Jid
 from proto.wire.xml import Element, escape
 from proto.wire.xmpp import markup, ns, trees
 from proto.wire.xmpp.markup import element
+from services.chat import contacts
 from services.chat.domain import Domain
 from services.chat.im import messages
-from services.chat.muc import muc_user
+from services.chat.muc import muc_user, visibility
 from services.chat.rules import forgery, limits
-from services.chat.rules.envelopes import MessageEnvelope, is_archived, readers
+from services.chat.rules.envelopes import MessageEnvelope, is_archived
 from services.chat.rules.resource import Resource
 from services.chat.rules.room import Room
+from services.runtime.contact import Barrier
 
 
 def route(domain: Domain, sender: Resource, to: Jid, message: Stanza) -> None:
     if message.type == "error":
         return
-    room = domain.rooms.get(to.bare)
+    room = visibility.get_room(domain, sender, to.bare)
     if to.resource:
         _send_private(
             domain, room, sender, to.resource, forgery.sanitized(message, is_in_room=True)
@@ -34,21 +36,25 @@ def route(domain: Domain, sender: Resource, to: Jid, message: Stanza) -> None:
 
 def send_subject(domain: Domain, room: Room, resource: Resource) -> None:
     """Even an empty one: it tells the client that the entry is complete."""
-    subject = Stanza("message", "groupchat", payload=element("subject", escape(room.subject)))
-    by = f"{room.address}/{room.subject_by}" if room.subject_by else room.address
-    domain.send(resource, subject, by)
+    text, nick = visibility.subject(domain, room, resource.bare)
+    subject = Stanza("message", "groupchat", payload=element("subject", escape(text)))
+    domain.send(resource, subject, f"{room.address}/{nick}" if nick else room.address)
 
 
 def _say(domain: Domain, room: Room, sender: Resource, message: Stanza) -> None:
     speaker = room.occupant(sender)
     if speaker.role == "visitor":
         raise Refusal("forbidden", "A moderator has taken your voice.")
+    if domain.contacts.is_muted(sender.bare):
+        if ns.BODY in message.tags or ns.SUBJECT in message.tags:
+            raise Barrier.MUTED.refusal()
+        return  # such as a typing notice, which its user did not mean to send
     # Clients take an empty body for none, so such a message changes the subject that they show.
     if ns.SUBJECT in message.tags and not (tree := trees.of(message)).findtext(ns.BODY):
         _set_subject(domain, room, sender, tree.findtext(ns.SUBJECT, ""))
         # It stays out of the history, where a client would take it for the end of the entry.
         change = markup.broadcast(message, f"{room.address}/{speaker.nick}")
-        domain.context.tell_all(room.occupants, change)
+        domain.context.tell_all(visibility.listeners(domain, room, speaker), change)
         return
     if is_kept := is_archived(message):
         domain.charge(message)
@@ -58,7 +64,7 @@ def _say(domain: Domain, room: Room, sender: Resource, message: Stanza) -> None:
     said = markup.broadcast(
         message, envelope.full_sender, domain.stanza_ids.element(envelope, room.address)
     )
-    domain.context.tell_all(room.occupants, said)
+    domain.context.tell_all(visibility.listeners(domain, room, speaker), said)
 
 
 def _with_author(message: Stanza, author: Resource) -> Stanza:
@@ -73,7 +79,7 @@ def _set_subject(domain: Domain, room: Room, sender: Resource, subject: str) -> 
     moderator = room.moderator(sender)
     if len(subject) > limits.REMARK_CHARACTERS:
         raise Refusal("not-acceptable", "The subject is too long.")
-    room.subject, room.subject_by = subject, moderator.nick
+    room.subject, room.subject_by, room.subject_author = subject, moderator.nick, sender.bare
     domain.rooms.save(room)
 
 
@@ -81,12 +87,18 @@ def _send_private(domain: Domain, room: Room, sender: Resource, nick: str, messa
     speaker = room.occupant(sender)
     if message.type == "groupchat":
         raise Refusal("bad-request", "A message to one occupant is of the type chat.")
-    if not (recipients := room.with_nick(nick)):
-        raise Refusal("item-not-found", "Nobody in the room has that nick.")
-    resources = [recipient.resource for recipient in recipients]
-    domain.check_contact(sender.bare, resources[0].bare)  # only one account can have a nick
-    mark = element("x", xmlns=ns.MUC_USER)
-    domain.send_all(resources, message, f"{room.address}/{speaker.nick}", mark)
+    resources = [each.resource for each in visibility.with_nick(domain, room, sender, nick)]
+    recipient, origin = resources[0].bare, f"{room.address}/{speaker.nick}"  # one account to a nick
+    if messages.may_send(domain, sender, recipient, message):
+        _check_accepts(domain, sender, recipient, origin)
+        mark = element("x", xmlns=ns.MUC_USER)
+        domain.send_all(domain.contacts.reachable(sender.jid, resources), message, origin, mark)
+
+
+def _check_accepts(domain: Domain, sender: Resource, recipient: str, origin: str) -> None:
+    """A block can also name a room, or a nick in one."""
+    if domain.contacts.blocks(recipient, origin):
+        raise contacts.refusal(Barrier.BLOCKED, sender)
 
 
 def _invite(domain: Domain, room: Room, sender: Resource, message: Stanza) -> None:
@@ -103,9 +115,12 @@ def _invite(domain: Domain, room: Room, sender: Resource, message: Stanza) -> No
         raise Refusal(
             "policy-violation", "A message invites {most} at most.", most=limits.INVITED_AT_ONCE
         )
-    invitees = {_invitee(domain, order): order for order in orders}
+    invitees = {_invitee(domain, sender, order): order for order in orders}
     for invitee in invitees:
-        domain.check_contact(sender.bare, invitee)
+        domain.contacts.check(sender, invitee)
+        _check_accepts(domain, sender, invitee, room.address)
+        if not domain.contacts.may_meet(invitee, room.owner):
+            raise Refusal("forbidden", "{address} cannot enter this room.", address=invitee)
     domain.charge(message, len(invitees))
     for invitee, order in invitees.items():
         told = element(
@@ -113,14 +128,13 @@ def _invite(domain: Domain, room: Room, sender: Resource, message: Stanza) -> No
         )
         passed = Stanza("message", id=message.id, payload=told, tags=(ns.MUC_USER_X,))
         envelope = MessageEnvelope(domain.next_id(), room.address, "", invitee, passed)
-        messages.deliver(
-            domain, envelope, readers(domain.resources.of(invitee), passed), is_notice=True
-        )
+        targets = messages.readers_for(domain, sender, invitee, passed)
+        messages.deliver(domain, envelope, targets, is_notice=True)
 
 
-def _invitee(domain: Domain, order: Element) -> str:
+def _invitee(domain: Domain, sender: Resource, order: Element) -> str:
     invitee = jid.parse(order.get("to", ""))
     domain.check_served(invitee)
-    if not domain.has_account(invitee):
+    if not domain.has_account(sender.bare, invitee):
         raise Refusal("item-not-found", "There is no account {address}.", address=invitee.bare)
     return invitee.bare

@@ -1,5 +1,6 @@
 """A message on its way or in store, and where it goes (RFC 6121, 8.5)."""
 
+import re
 from collections.abc import Collection
 from typing import NamedTuple
 
@@ -16,6 +17,8 @@ _TRANSIENT = (
     ns.tag(ns.STANZA_IDS, ""),
     ns.THREAD,
 )
+_SIGNATURE = f'<x xmlns="{ns.MUC_USER}">'
+_SIGNER = re.compile(r'<(?:item jid|invite from|decline from)="([^"@]*)@')
 
 
 class MessageEnvelope(NamedTuple):
@@ -36,6 +39,14 @@ class MessageEnvelope(NamedTuple):
         _, slash, resource = self.stanza.to.partition("/")
         to = "" if self.stanza.type == "groupchat" else self.recipient + slash + resource
         return markup.render(self.stanza, self.full_sender, to, extra)
+
+
+def author_of(envelope: MessageEnvelope, domain: str) -> str:
+    """The account behind a stored message. In one from a room, the server's last child names it."""
+    if ns.MUC_USER_X not in envelope.stanza.tags:
+        return envelope.sender
+    signer = _SIGNER.match(envelope.stanza.payload.rpartition(_SIGNATURE)[2])
+    return f"{signer[1]}@{domain}" if signer else envelope.sender  # the domain may have changed
 
 
 def is_archived(message: Stanza) -> bool:

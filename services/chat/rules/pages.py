@@ -1,9 +1,19 @@
 """Keeps a long reply within what a connection may leave unread."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from proto.messages.chat import Stanza
 from services.chat.rules import limits
+from services.chat.rules.envelopes import MessageEnvelope
+
+
+class ArchivePage(NamedTuple):
+    envelopes: list[MessageEnvelope]
+    """Oldest first."""
+    is_complete: bool
+    reached: int = 0
+    """Where the search goes on, if all that it has read so far is hidden."""
 
 
 def fitting(sizes: Iterable[int]) -> int:

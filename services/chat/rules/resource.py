@@ -31,3 +31,6 @@ class Resource(Record):
     """It has lost its address, and is open only to confirm its last messages."""
     is_paused: bool = False
     """Its next page of offline messages waits for a connection that is leaving."""
+    wants_blocks: bool = False
+    is_unblocking_all: bool = False
+    """It has asked for that and awaits the answer, so the push is to be an empty `unblock`."""

@@ -41,8 +41,12 @@ class Room:
     title: str = ""
     subject: str = ""
     subject_by: str = ""
+    subject_author: str = ""
+    """The account behind `subject_by`."""
     occupants: dict[Conn, Occupant] = field(default_factory=dict)
     """One account's resources may share a nick."""
+    is_divided: bool | None = None
+    """Whether some occupants may not hear others. None until `muc/visibility.py` works it out."""
 
     @property
     def name(self) -> str:
@@ -84,20 +88,21 @@ class Room:
             if other.resource.bare != account and nick_key(other.nick) == wanted:
                 raise Refusal("conflict", "Someone in the room has that nick.")
 
-    def check_role_change(self, by: Occupant, nick: str, role: str) -> None:
-        if role not in ROLES:
-            raise Refusal("bad-request", "A role is one of: {roles}.", roles=", ".join(ROLES))
-        if not (targets := self.with_nick(nick)):
-            raise Refusal("item-not-found", "Nobody in the room has that nick.")
-        if targets[0].resource.bare == self.owner:
+    def check_role_change(self, by: Occupant, target: Occupant, role: str) -> None:
+        if target.resource.bare == self.owner:
             raise Refusal("not-allowed", "The owner of the room stays its moderator.")
-        if "moderator" in (role, targets[0].role):
+        if "moderator" in (role, target.role):
             self.check_owner(by.resource.bare)
 
 
 def nick_key(nick: str) -> str:
     """Equal for nicks that differ only in case, spacing or the width of letters (RFC 8266)."""
     return " ".join(unicodedata.normalize("NFKC", nick).lower().split())
+
+
+def check_role(role: str) -> None:
+    if role not in ROLES:
+        raise Refusal("bad-request", "A role is one of: {roles}.", roles=", ".join(ROLES))
 
 
 def check_name(name: str) -> None:

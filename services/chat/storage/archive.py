@@ -6,10 +6,11 @@ message in each commit, so this one is filled in bulk: every few thousand messag
 
 import secrets
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from proto.messages.base import pack, unpack
 from proto.messages.delivery import Conn
-from services.chat.rules import pages
+from services.chat.rules import limits, pages
 from services.chat.rules.envelopes import MessageEnvelope
 from services.runtime.database import Database, Row, Values
 
@@ -29,6 +30,12 @@ class Search:
     peer: str = ""
     nick: str = ""
     is_from_end: bool = False
+
+
+class RoomCursor(NamedTuple):
+    room: str = ""
+    nick: str = ""
+    id: int = 0
 
 
 class Archive:
@@ -105,6 +112,16 @@ class Archive:
             found = select(_BY_PEER, search.owner, search.peer)
             return found or select(_BY_PEER, search.peer, search.owner)
         return select(_BY_OWNER, search.owner)
+
+    def room_messages(self, after: RoomCursor) -> list[MessageEnvelope]:
+        """A page of what was said in all rooms, and of notes to oneself. Empty after the last."""
+        self._update_index()
+        found = self._db.rows(
+            "SELECT id, length(stanza) FROM archive WHERE sender = recipient"
+            " AND (sender, resource, id) > (?, ?, ?) ORDER BY sender, resource, id LIMIT ?",
+            (*after, limits.PAGE_MESSAGES),
+        )
+        return [self.envelope(id) for id, _ in found[: pages.fitting(size for _, size in found)]]
 
     def prune(self, before: int) -> bool:
         """Forgets some of the messages older than that id. True if there may be more."""

@@ -31,3 +31,14 @@ class Documents:
             " ON CONFLICT (owner, name) DO UPDATE SET content = excluded.content",
             (owner, name, content),
         )
+
+    def following(self, owner: str, name: str) -> tuple[str, str] | None:
+        """The name and the content of the next one, in the order of names."""
+        sql = (
+            "SELECT name, content FROM documents WHERE owner = ? AND name > ? ORDER BY name LIMIT 1"
+        )
+        row = self._db.row(sql, (owner, name))
+        return (row[0], row[1]) if row else None
+
+    def clear(self, owner: str) -> None:
+        self._db.execute("DELETE FROM documents WHERE owner = ?", (owner,))

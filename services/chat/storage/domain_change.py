@@ -5,9 +5,10 @@ from services.runtime.database import Database
 _ADDRESSES = {
     "archive": ("sender", "recipient"),
     "documents": ("owner",),
+    "former_guests": ("address",),
     "mailboxes": ("sender", "recipient"),
     "occupants": ("room",),
-    "rooms": ("address", "owner"),
+    "rooms": ("address", "owner", "subject_author"),
     "roster": ("owner", "contact"),
     "shelves": ("owner", "peer"),
     "subscriptions": ("watcher", "target"),

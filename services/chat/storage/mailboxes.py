@@ -11,7 +11,7 @@ from services.chat.rules.envelopes import MessageEnvelope
 from services.runtime.database import Database
 
 _WAITING = (
-    "FROM mailboxes WHERE recipient = ? AND is_notice <= ?"
+    "FROM mailboxes WHERE recipient = ? AND is_notice <= ? AND id > ?"
     " AND NOT EXISTS (SELECT 1 FROM deliveries WHERE deliveries.id = mailboxes.id)"
     " ORDER BY id LIMIT ?"
 )
@@ -43,9 +43,11 @@ class Mailboxes:
             (*envelope[:-1], packed, int(is_notice), len(packed)),
         )
 
-    def page(self, recipient: str, *, with_notices: bool) -> tuple[list[MessageEnvelope], bool]:
+    def page(
+        self, recipient: str, *, with_notices: bool, after: int = 0
+    ) -> tuple[list[MessageEnvelope], bool]:
         """The oldest messages that no connection has reserved, and whether there are more."""
-        values = recipient, int(with_notices)
+        values = recipient, int(with_notices), after
         sizes = self._db.rows(f"SELECT size {_WAITING}", (*values, limits.PAGE_MESSAGES + 1))
         if not sizes:
             return [], False
@@ -56,6 +58,13 @@ class Mailboxes:
             for id, sender, resource, stanza in rows
         ]
         return envelopes, count < len(sizes)
+
+    def remove(self, envelope: MessageEnvelope) -> None:
+        sql = "DELETE FROM mailboxes WHERE recipient = ? AND id = ?"
+        self._db.execute(sql, (envelope.recipient, envelope.id))
+
+    def clear(self, recipient: str) -> None:
+        self._db.execute("DELETE FROM mailboxes WHERE recipient = ?", (recipient,))
 
     def _check_room(self, recipient: str, size: int) -> None:
         [(count, total)] = self._db.rows(

@@ -64,6 +64,16 @@ class Rosters:
     def remove(self, owner: str, jid: str) -> None:
         self._db.execute("DELETE FROM roster WHERE owner = ? AND contact = ?", (owner, jid))
 
+    def holders(self, jid: str) -> list[str]:
+        """Those who have it in their rosters."""
+        rows = self._db.rows("SELECT owner FROM roster WHERE contact = ?", (jid,))
+        return [owner for (owner,) in rows]
+
+    def clear(self, jid: str) -> None:
+        """Removes its roster, its place in the others, and its subscriptions both ways."""
+        self._db.execute("DELETE FROM roster WHERE owner = ? OR contact = ?", (jid, jid))
+        self._db.execute("DELETE FROM subscriptions WHERE watcher = ? OR target = ?", (jid, jid))
+
     def state(self, watcher: str, target: str) -> str | None:
         [(state,)] = self._db.rows(f"SELECT {_STATE.format('?', '?')}", (watcher, target))
         return str(state) if state else None

@@ -17,7 +17,9 @@ _ACCOUNT_FEATURES = (ns.CARBONS, ns.MAM, ns.PING, ns.STANZA_IDS, ns.VCARD)
 @on_iq("get", ns.DISCO_INFO, "query", At.SERVER)
 def server_info(_domain: Domain, request: IqRequest) -> str:
     identity = element("identity", category="server", type="im", name="Tawerna")
-    return info(request, identity, (*_ACCOUNT_FEATURES, ns.PRIVATE, ns.ROSTER, "msgoffline"))
+    return info(
+        request, identity, (*_ACCOUNT_FEATURES, ns.BLOCKING, ns.PRIVATE, ns.ROSTER, "msgoffline")
+    )
 
 
 @on_iq("get", ns.DISCO_ITEMS, "query", At.SERVER)

@@ -9,7 +9,9 @@ from proto.wire.xmpp import ns
 from proto.wire.xmpp.markup import delay, element
 from services.chat.domain import Domain
 from services.chat.iq_handlers import At, IqRequest, on_iq
+from services.chat.muc import visibility
 from services.chat.rules import limits
+from services.chat.rules.pages import ArchivePage
 from services.chat.storage.archive import Search
 from services.chat.xeps import forms
 
@@ -27,31 +29,38 @@ def form(_domain: Domain, _request: IqRequest) -> str:
 @on_iq("set", ns.MAM, "query")
 def search_account(domain: Domain, request: IqRequest) -> str:
     request.check_own()
-    return _answer(domain, request, Search(request.sender.bare, _USUAL_PAGE))
+    search = _search(domain, request, Search(request.sender.bare, _USUAL_PAGE))
+    return _answer(domain, request, search.owner, ArchivePage(*domain.erasures.page(search)))
 
 
 @on_iq("set", ns.MAM, "query", At.ROOM)
 def search_room(domain: Domain, request: IqRequest) -> str:
-    room = domain.rooms.get(request.to.bare)
-    return _answer(domain, request, Search(room.address, _USUAL_PAGE, after=room.since))
+    room = visibility.get_room(domain, request.sender, request.to.bare)
+    search = _search(domain, request, Search(room.address, _USUAL_PAGE, after=room.since))
+    return _answer(domain, request, room.address, visibility.page(domain, request.sender, search))
 
 
-def _answer(domain: Domain, request: IqRequest, search: Search) -> str:
-    query_id = request.query.get("queryid", "")
-    if len(query_id) > _LONGEST_QUERY_ID:
+def _search(domain: Domain, request: IqRequest, search: Search) -> Search:
+    if len(request.query.get("queryid", "")) > _LONGEST_QUERY_ID:
         raise Refusal("not-acceptable", "The queryid is too long.")
     _filter(domain, search, forms.values(request.query))
     if (paging := request.query.find(ns.tag(ns.RSM, "set"))) is not None:
         _turn_to_page(domain, search, paging)
-    envelopes, is_complete = domain.archive.page(search)
+    return search
+
+
+def _answer(domain: Domain, request: IqRequest, owner: str, found: ArchivePage) -> str:
+    envelopes, query_id = found.envelopes, request.query.get("queryid", "")
     stanza_ids = [domain.stanza_ids.of(envelope.id) for envelope in envelopes]
     for envelope, stanza_id in zip(envelopes, stanza_ids, strict=True):
         forwarded = element("forwarded", delay(envelope.id), envelope.xml(), xmlns=ns.FORWARD)
         result = element("result", forwarded, xmlns=ns.MAM, queryid=query_id, id=stanza_id)
-        domain.send(request.sender, Stanza("message", payload=result), search.owner)
-    ends = f"<first>{stanza_ids[0]}</first><last>{stanza_ids[-1]}</last>" if envelopes else ""
+        domain.send(request.sender, Stanza("message", payload=result), owner)
+    if found.reached:
+        stanza_ids = [domain.stanza_ids.of(found.reached)]
+    ends = f"<first>{stanza_ids[0]}</first><last>{stanza_ids[-1]}</last>" if stanza_ids else ""
     page = element("set", ends, xmlns=ns.RSM)
-    return element("fin", page, xmlns=ns.MAM, complete="true" if is_complete else "")
+    return element("fin", page, xmlns=ns.MAM, complete="true" if found.is_complete else "")
 
 
 def _filter(domain: Domain, search: Search, fields: dict[str, str]) -> None:

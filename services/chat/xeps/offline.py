@@ -3,7 +3,7 @@
 from proto.messages.delivery import Conn, More
 from proto.wire.xmpp import ns, trees
 from services.chat.domain import Domain
-from services.chat.rules.envelopes import MessageEnvelope, is_worth_keeping
+from services.chat.rules.envelopes import MessageEnvelope, author_of, is_worth_keeping
 from services.chat.rules.resource import Resource
 from services.runtime.handlers import on_message
 
@@ -17,13 +17,27 @@ def keep(domain: Domain, envelope: MessageEnvelope, *, is_notice: bool) -> bool:
     return is_kept
 
 
+def is_deliverable(domain: Domain, envelope: MessageEnvelope) -> bool:
+    """Not if a block, supervision or its author's deletion has come between since it was sent."""
+    author, recipient = author_of(envelope, domain.name), envelope.recipient
+    if domain.erasures.covers(author, envelope.id):
+        return False
+    if author == envelope.sender:
+        return domain.contacts.reaches(envelope.full_sender, recipient)
+    is_room_blocked = domain.contacts.blocks(recipient, envelope.sender)
+    return domain.contacts.reaches(author, recipient) and not is_room_blocked
+
+
 def send_page(domain: Domain, resource: Resource) -> None:
-    if domain.resources.has_leaving(resource.bare):  # it may hand back older messages
+    if domain.resources.leaving(resource.bare):  # it may hand back older messages
         _set_progress(domain, resource, is_catching_up=True, is_paused=True)
         return
     envelopes, has_more = domain.mailboxes.page(resource.bare, with_notices=not resource.is_plain)
     ids = {}
     for envelope in envelopes:
+        if not is_deliverable(domain, envelope):
+            domain.mailboxes.remove(envelope)
+            continue
         ids[checkpoint := domain.next_id()] = envelope.id
         undated = envelope._replace(stanza=trees.without(envelope.stanza, _DELAYS))
         domain.send_message(resource, undated, checkpoint, is_late=True)

@@ -4,6 +4,7 @@ from proto.errors import Refusal
 from proto.wire.xmpp import ns
 from services.chat.domain import Domain
 from services.chat.iq_handlers import At, IqRequest, on_iq
+from services.chat.muc import visibility
 
 
 @on_iq("get", ns.PING, "ping", At.ACCOUNT_OR_SERVER | At.ROOM_SERVICE)
@@ -14,9 +15,8 @@ def pong(_domain: Domain, _request: IqRequest) -> None:
 
 @on_iq("get", ns.PING, "ping", At.OCCUPANT)
 def in_room(domain: Domain, request: IqRequest) -> None:
-    room = domain.rooms.find(request.to.bare)
+    room = visibility.find_room(domain, request.sender, request.to.bare)
     if not room:
         raise Refusal("not-acceptable", "The room is gone.")
     room.occupant(request.sender)
-    if not room.with_nick(request.to.resource):
-        raise Refusal("item-not-found", "Nobody in the room has that nick.")
+    visibility.with_nick(domain, room, request.sender, request.to.resource)

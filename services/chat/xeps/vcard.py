@@ -30,4 +30,5 @@ def write_servers(_domain: Domain, _request: IqRequest) -> None:
 @on_iq("set", ns.VCARD, "vCard", At.ACCOUNT)
 def write(domain: Domain, request: IqRequest) -> None:
     request.check_own()
+    domain.contacts.check_not_muted(request.sender.bare)
     domain.documents.put(request.sender.bare, _DOCUMENT, trees.xml(request.query))

@@ -204,6 +204,7 @@ def attack(turn: Turn) -> None:
     Manual("powiedz wiadomość", "mówi do wszystkich w tym miejscu", aliases="mow"),
     Manual("say message", "speaks to everyone in this place"),
     asks=phrase("Say what?"),
+    is_speech=True,
 )
 def say(turn: Turn) -> None:
     actions.say(turn.zone, turn.player, turn.argument)

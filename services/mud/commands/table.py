@@ -63,6 +63,8 @@ class Command:
     takes_time: bool
     is_fatal: bool
     """If so, only its whole name, alone, calls it."""
+    is_speech: bool
+    """Whether it passes on the player's own words, which a mute forbids."""
 
 
 COMMANDS: list[Command] = []
@@ -89,9 +91,10 @@ def command(
     asks: Phrase | None = None,
     takes_time: bool = False,
     is_fatal: bool = False,
+    is_speech: bool = False,
 ) -> Callable[[Run], Run]:
     def register(run: Run) -> Run:
-        COMMANDS.append(Command(run, polish, english, asks, takes_time, is_fatal))
+        COMMANDS.append(Command(run, polish, english, asks, takes_time, is_fatal, is_speech))
         _BY_NAME.update(dict.fromkeys(polish.names + english.names, COMMANDS[-1]))
         return run
 

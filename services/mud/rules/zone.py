@@ -106,15 +106,19 @@ class Zone:
         for item in remains:
             self.put(victim.site, item)
         self.remove(victim)
-        for other in (*self.roster.values(), *self.players.values()):
-            if other.grudges.pop(victim.id, None):
-                self.changed.add(other)
+        self.forgive(victim.id)
         if isinstance(victim, Creature):
             victim.back_at = self.now + victim.kind.respawn
             self.changed.add(victim)
             self.agenda.plan(victim.back_at, self._revive, victim)
         nouns = tuple(item.noun for item in remains)
         self.emit(Event(Act.DIES, victim.site, victim, killer, things=nouns))
+
+    def forgive(self, id: str) -> None:
+        """Ends every grudge here against that character."""
+        for other in (*self.roster.values(), *self.players.values()):
+            if other.grudges.pop(id, None):
+                self.changed.add(other)
 
     def retire(self, creature: Creature) -> None:
         """Takes it out of the game, unnoticed."""

@@ -23,7 +23,7 @@ from proto.wire.xml import LARGEST
 from proto.wire.xmpp.markup import attribute
 from proto.wire.xmpp.stream import StreamReader
 from services.chat import service as chat_service
-from tests.support.embedded import embedded
+from tests.support.embedded import embedded, order
 from tests.support.xmpp import Conversation
 
 
@@ -39,8 +39,14 @@ class ChatHarness:
         if self._is_killed:
             self.service.restart()
 
-    def client(self, name, resource="test", language=""):
-        return Client(self, Bind(name, resource, "bind", language))
+    def order(self, request, by=None):
+        """Asks the accounts service, from the shell or as that account."""
+        answer = order(self.service.accounts, request, by)
+        self.settle()
+        return answer
+
+    def client(self, name, resource="test", language="", account=0):
+        return Client(self, Bind(name, resource, "bind", language, account))
 
     def player(self, name, *, is_stalled=False):
         return Player(self, Listen(name), is_stalled=is_stalled)

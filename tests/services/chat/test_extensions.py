@@ -45,11 +45,6 @@ def test_bookmarks_are_kept_in_private(ala, ola):
     ala.asks("get", private(""), answer=error("not-acceptable"))
 
 
-def test_the_block_list_is_empty_and_blocking_is_refused(ala):
-    ala.asks("get", "<blocklist xmlns='urn:xmpp:blocking'/>", answer="<iq><blocklist/></iq>")
-    ala.asks("set", "<block xmlns='urn:xmpp:blocking'/>", answer=error("service-unavailable"))
-
-
 def test_events_name_people_and_rooms_and_hold_no_text(steady):
     ala = steady.client("ala")
     ala.enters("sala@rooms.localhost", "Ala")
