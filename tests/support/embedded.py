@@ -39,7 +39,13 @@ def embedded(plan, folder, seed=0, accounts=(), **variables):
 
 def caller(accounts, name):
     """Who asks, once that account has logged in."""
-    return accounts.ask(SHARD, Login(name, PASSWORD)).caller("")
+    return accounts.ask(SHARD, Login(name, PASSWORD)).caller()
+
+
+def register(accounts, name):
+    """Returns the new account's id."""
+    accounts.ask(SHARD, Register(name, PASSWORD))
+    return caller(accounts, name).account
 
 
 def order(accounts, request, by=None):

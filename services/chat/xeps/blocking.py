@@ -15,7 +15,11 @@ from services.chat.domain import Domain
 from services.chat.iq_handlers import Answered, IqRequest, on_iq
 from services.runtime.handlers import on_alarm, on_post
 
-_CONDITIONS = {"unknown-player": "item-not-found", "too-many-blocks": "policy-violation"}
+_CONDITIONS = {
+    "login-required": "forbidden",
+    "too-many-blocks": "policy-violation",
+    "unknown-player": "item-not-found",
+}
 
 
 @on_iq("get", ns.BLOCKING, "blocklist")

@@ -15,7 +15,7 @@ from services.chat.rules import limits
 from tests.services.chat import ways
 from tests.services.chat.harness import Connection, Player, befriend, bodies
 from tests.services.chat.ways import ROOM, archive, items, meet
-from tests.support.embedded import PASSWORD, caller, embedded, exported
+from tests.support.embedded import caller, embedded, exported, register
 from tests.support.xmpp import shown
 
 OWN_ROOM = "moj@rooms.localhost"
@@ -47,7 +47,7 @@ def live(harness, ala, ola):
 
 def replace_ala(service):
     service.ask(accounts.SHARD, DeleteAccount("ala"))
-    return service.ask(accounts.SHARD, accounts.Register("ALA", PASSWORD)).account
+    return register(service, "ALA")
 
 
 def part_of(harness, name):

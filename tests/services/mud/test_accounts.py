@@ -2,19 +2,15 @@
 
 import pytest
 
-from proto.messages import accounts, mud
+from proto.messages import mud
 from proto.messages.organisers import DeleteAccount, Mute
 from services.accounts.service import plan as accounts_plan
 from services.mud.service import plan
-from tests.support.embedded import PASSWORD, caller, embedded, exported, order
-
-
-def register(service, name="ala"):
-    return order(service, accounts.Register(name, PASSWORD)).account
+from tests.support.embedded import caller, embedded, exported, order, register
 
 
 def test_a_muted_player_is_told_and_not_heard(game):
-    ala, ola = game.join("ala", account=register(game.service.accounts)), game.join("ola")
+    ala, ola = game.join("ala", account=register(game.service.accounts, "ala")), game.join("ola")
     order(game.service.accounts, Mute("ala", 1))
     assert ala.does("powiedz hej") == "Organizator wyciszył cię na pewien czas."
     assert ola.hears() == ""
@@ -25,7 +21,7 @@ def test_a_muted_player_is_told_and_not_heard(game):
 
 @pytest.mark.parametrize("is_playing", [False, True])
 def test_a_character_goes_with_its_account_and_leaves_no_items(game, is_playing):
-    old = register(game.service.accounts)
+    old = register(game.service.accounts, "ala")
     ala = game.join("ala", account=old)
     ala.does("podnies kufel", "e")
     if not is_playing:
@@ -41,11 +37,11 @@ def test_a_character_goes_with_its_account_and_leaves_no_items(game, is_playing)
 
 @pytest.mark.parametrize("is_of_release_0_1", [False, True])
 def test_the_name_may_change_hands_while_the_game_is_down(game, is_of_release_0_1):
-    old = register(game.service.accounts)
+    old = register(game.service.accounts, "ala")
     game.join("ala", account=0 if is_of_release_0_1 else old).does("podnies kufel", "e", "koniec")
     accounts_alone = embedded(accounts_plan, game.folder)
     order(accounts_alone, DeleteAccount("ala"))
-    number = register(accounts_alone)
+    number = register(accounts_alone, "ala")
     game.service = embedded(plan, game.folder, accounts=None, mud_world=game.world, mud_pace=0)
     if is_of_release_0_1:
         with pytest.raises(KeyError):  # no answer, so the door waits
@@ -60,7 +56,7 @@ def test_the_name_may_change_hands_while_the_game_is_down(game, is_of_release_0_
 
 
 def test_the_download_has_the_character(game):
-    number = register(game.service.accounts)
+    number = register(game.service.accounts, "ala")
     who = caller(game.service.accounts, "ala")
     assert exported(game.service, mud.ExportMud, who) == {"characters": []}
     game.join("ala", account=number).does("podnies kufel", "e")
