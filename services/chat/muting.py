@@ -1,6 +1,5 @@
 """What a mute does to presence, which still passes but without words, and how it is announced."""
 
-import math
 from dataclasses import replace
 
 from proto.messages.account_feed import Account
@@ -43,6 +42,6 @@ def tell(domain: Domain, resource: Resource) -> None:
     words = phrase(
         "An organiser has muted you for {minutes} min. Your messages reach only organisers, and "
         "your status text is not shown.",
-        minutes=math.ceil((account.muted_until - domain.context.wall) / 60),
+        minutes=max(1, round((account.muted_until - domain.context.wall) / 60)),
     ).worded(resource.language or ENGLISH)
     domain.send(resource, markup.text_message("headline", words), domain.name)

@@ -16,7 +16,6 @@ from services.chat.iq_handlers import Answered, IqRequest, on_iq
 from services.runtime.handlers import on_alarm, on_post
 
 _CONDITIONS = {
-    "login-required": "forbidden",
     "too-many-blocks": "policy-violation",
     "unknown-player": "item-not-found",
 }
@@ -52,29 +51,30 @@ def change(domain: Domain, request: IqRequest) -> Answered:
 
 @on_post(BlocksChanged)
 def _hear_outcome(domain: Domain, _source: str, changed: BlocksChanged) -> None:
-    """An alarm answers, because a post that waited for the feed would hold up the feed itself."""
-    if isinstance(ticket := changed.ticket, BlockRequest):
-        domain.context.set_alarm(f"blocks-{ticket.conn}-{domain.next_id()}", 0.0, changed)
-
-
-@on_alarm(BlocksChanged)
-def _answer(domain: Domain, changed: BlocksChanged) -> None:
-    ticket, outcome = changed.ticket, changed.outcome
+    ticket = changed.ticket
     assert isinstance(ticket, BlockRequest)
-    if not (resource := domain.resources.by_conn.get(ticket.conn)):
-        return
-    answer = Stanza("iq", "result", ticket.id)
-    if isinstance(outcome, Refused):
-        refusal = outcome.refusal()
+    if isinstance(changed.outcome, Refused):
+        refusal = changed.outcome.refusal()
         refusal.code = _CONDITIONS.get(refusal.code, refusal.code)
-        answer = errors.stanza_error(answer, refusal, ticket.language)
-    else:
-        with suppress(Refusal):  # the change is stored, even if its news is late
-            domain.context.accounts.catch_up()  # so that it is in force when the client hears
-    if resource.is_unblocking_all:
-        resource.is_unblocking_all = False
-        domain.resources.save(resource)
-    domain.send(resource, answer, ticket.answer_from)
+        request = Stanza("iq", id=ticket.id)
+        _answer(domain, ticket, errors.stanza_error(request, refusal, ticket.language))
+    else:  # by an alarm, because a post that waited for the feed would hold up the feed itself
+        domain.context.set_alarm(f"blocks-{domain.next_id()}", 0.0, ticket)
+
+
+@on_alarm(BlockRequest)
+def _confirm(domain: Domain, ticket: BlockRequest) -> None:
+    with suppress(Refusal):  # the change is stored, even if its news is late
+        domain.context.accounts.catch_up()  # so that it is in force when the client hears
+    _answer(domain, ticket, Stanza("iq", "result", ticket.id))
+
+
+def _answer(domain: Domain, ticket: BlockRequest, answer: Stanza) -> None:
+    if resource := domain.resources.by_conn.get(ticket.conn):
+        if resource.is_unblocking_all:
+            resource.is_unblocking_all = False
+            domain.resources.save(resource)
+        domain.send(resource, answer, ticket.answer_from)
 
 
 def push_changes(domain: Domain, before: Account, after: Account) -> None:
