@@ -2,6 +2,7 @@
 
 from tests.support import databases
 from tests.support.chess import guest, register, start_game
+from tests.support.programs import eventually
 
 
 def test_a_guest_may_write_in_the_same_breath_as_accepting(ala, ola):
@@ -34,6 +35,8 @@ def test_it_outlives_the_chat_worker_and_leaves_nothing_in_the_archive(server, p
     store = databases.connect(server.data, "chat")
     with register(port) as member:
         start_game(ala, member)
+        notice = "SELECT 1 FROM archive WHERE recipient = ?", (f"{member.name}@localhost",)
+        eventually(lambda: store.row(*notice))  # of the invitation, which chess posts to chat
         before = archived()
         server.kill("chat")
         for sender, listener in ((ala, member), (member, ala)):
