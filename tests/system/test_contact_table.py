@@ -7,7 +7,8 @@ makes the attempt, and returns whether that arrived. Its decorator gives the row
 |---|---|---|
 | anyone | An account | An account. This column shows that each way works |
 | stranger | An account | Supervised |
-| guest | A guest | Supervised |
+| guest | A guest, who is not the opponent | An account |
+| guest-to-pupil | A guest | Supervised |
 | blocked | An account | Has blocked the sender |
 | muted | Is muted | An account |
 | classmate | Supervised | Supervised, in the same group |
@@ -29,7 +30,7 @@ from tests.support.server import Server
 
 pytestmark = pytest.mark.long
 
-COLUMNS = "anyone", "stranger", "guest", "blocked", "muted", "classmate"
+COLUMNS = "anyone", "stranger", "guest", "guest-to-pupil", "blocked", "muted", "classmate"
 YES, NO, CANNOT = "reaches", "is stopped", "has no login there"
 TABLE = {}
 
@@ -44,82 +45,82 @@ def way(*row):
     return add
 
 
-#    anyone, stranger, guest, blocked, muted, classmate
-@way(YES, NO, CANNOT, NO, NO, YES)
+#    anyone, stranger, guest, guest-to-pupil, blocked, muted, classmate
+@way(YES, NO, CANNOT, CANNOT, NO, NO, YES)
 def jabber_message(sender, to, word):
     return stanza_arrives(sender, to, word, f"<message to='{to.address}'>{body(word)}</message>")
 
 
-@way(YES, NO, CANNOT, NO, NO, YES)
+@way(YES, NO, CANNOT, CANNOT, NO, NO, YES)
 def jabber_message_to_a_resource(sender, to, word):
     stanza = f"<message to='{to.jabber.jid}' type='headline'>{body(word)}</message>"
     return stanza_arrives(sender, to, word, stanza)
 
 
-@way(YES, NO, CANNOT, NO, NO, YES)
+@way(YES, NO, CANNOT, CANNOT, NO, NO, YES)
 def offline_message(sender, to, word):
     sender.jabber.says(to.address, word)
     sender.jabber.news()
     return to.has_on_jabber(word)
 
 
-@way(YES, NO, CANNOT, NO, NO, YES)
+@way(YES, NO, CANNOT, CANNOT, NO, NO, YES)
 def contact_request(sender, to, word):
     stanza = f"<presence to='{to.address}' type='subscribe' id='{word}'/>"
     return stanza_arrives(sender, to, word, stanza)
 
 
-@way(YES, NO, CANNOT, NO, YES, YES)
+@way(YES, NO, CANNOT, CANNOT, NO, YES, YES)
 def directed_presence(sender, to, word):
     return stanza_arrives(sender, to, word, f"<presence to='{to.address}' id='{word}'/>")
 
 
-@way(YES, NO, CANNOT, NO, NO, YES)
+@way(YES, NO, CANNOT, CANNOT, NO, NO, YES)
 def status_text(sender, to, word):
     stanza = f"<presence to='{to.address}'><status>{word}</status></presence>"
     return stanza_arrives(sender, to, word, stanza)
 
 
-@way(YES, NO, CANNOT, NO, NO, YES)
+@way(YES, NO, CANNOT, CANNOT, NO, NO, YES)
 def request_to_a_client(sender, to, word):
     stanza = f"<iq to='{to.jabber.jid}' type='set' id='1'><move xmlns='urn:x'>{word}</move></iq>"
     return stanza_arrives(sender, to, word, stanza)
 
 
-@way(YES, NO, CANNOT, NO, YES, YES)
+@way(YES, NO, CANNOT, CANNOT, NO, YES, YES)
 def reading_a_vcard(sender, to, word):
     to.jabber.asks("set", f"<vCard xmlns='vcard-temp'><FN>{word}</FN></vCard>")
     _, answer = sender.jabber.request("get", "<vCard xmlns='vcard-temp'/>", to.address)
     return word in xmpp.shown(answer)
 
 
-@way(YES, NO, CANNOT, NO, NO, YES)
+@way(YES, NO, CANNOT, CANNOT, NO, NO, YES)
 def room_invitation(sender, to, word):
     invite = f"<invite to='{to.address}'><reason>{word}</reason></invite>"
     payload = f"<x xmlns='http://jabber.org/protocol/muc#user'>{invite}</x>"
     return stanza_arrives(sender, to, word, f"<message to='{room(sender)}'>{payload}</message>")
 
 
-@way(YES, NO, CANNOT, NO, NO, YES)
+@way(YES, NO, CANNOT, CANNOT, NO, NO, YES)
 def private_message_in_a_room(sender, to, word):
     stanza = f"<message to='{room(sender, to)}/{to.name}' type='chat'>{body(word)}</message>"
     return stanza_arrives(sender, to, word, stanza)
 
 
-@way(YES, NO, CANNOT, YES, NO, YES)
+@way(YES, NO, CANNOT, CANNOT, YES, NO, YES)
 def speech_in_a_room(sender, to, word):
     stanza = f"<message to='{room(sender, to)}' type='groupchat'>{body(word)}</message>"
     return stanza_arrives(sender, to, word, stanza)
 
 
-@way(YES, NO, CANNOT, YES, NO, YES)
+@way(YES, NO, CANNOT, CANNOT, YES, NO, YES)
 def history_of_a_room(sender, to, word):
     sender.jabber.says(address := room(sender), word, "groupchat")
     sender.jabber.news()
     return word in "".join(map(xmpp.shown, to.jabber.enters(address, to.name)))
 
 
-@way(YES, NO, NO, NO, NO, YES)
+@way(YES, NO, NO, NO, NO, NO, YES)
 def chess_message(sender, to, word):
     to.on_chess()
     sender.chess.asks("message", word, to=to.name)
@@ -127,7 +128,7 @@ def chess_message(sender, to, word):
     return word in to.on_chess()
 
 
-@way(YES, NO, NO, NO, NO, YES)
+@way(YES, NO, NO, NO, NO, NO, YES)
 def chess_message_to_jabber(sender, to, word):
     to.jabber.news()
     sender.chess.asks("message", word, to=to.name)
@@ -135,7 +136,7 @@ def chess_message_to_jabber(sender, to, word):
     return to.has_on_jabber(word)
 
 
-@way(YES, NO, NO, NO, NO, YES)
+@way(YES, NO, YES, NO, NO, NO, YES)
 def chess_invitation(sender, to, _):
     to.on_chess()
     sender.chess.asks("invite", to=to.name)
@@ -143,7 +144,7 @@ def chess_invitation(sender, to, _):
     return "<invite " in to.on_chess()
 
 
-@way(YES, NO, NO, NO, NO, YES)
+@way(YES, NO, YES, NO, NO, NO, YES)
 def chess_invitation_to_jabber(sender, to, _):
     """Chess posts these to chat in order, so the organiser's comes last."""
     to.jabber.news()
@@ -152,10 +153,12 @@ def chess_invitation_to_jabber(sender, to, _):
         inviter.on_chess()
     first = to.jabber.awaits("<message/>")
     to.organiser.chess.asks("cancel", game=to.organiser.last_invitation)
-    return sender.name in first.findtext("{*}body")
+    text = first.findtext("{*}body")
+    assert ("(gość)" in text) == (sender.is_guest and sender.name in text)
+    return sender.name in text
 
 
-@way(YES, YES, CANNOT, YES, NO, YES)
+@way(YES, YES, CANNOT, CANNOT, YES, NO, YES)
 def speech_in_a_mud_room(sender, to, word):
     to.mud.does("ekwipunek")
     sender.mud.sends(f"powiedz {word}")
@@ -271,9 +274,13 @@ def people(server, organiser):
     """Makes the sender and the recipient of a column."""
 
     def make(column):
-        sender = Person(server, stack, organiser, is_guest=column == "guest")
+        sender = Person(server, stack, organiser, is_guest=column.startswith("guest"))
         recipient = Person(server, stack, organiser)
-        pupils = {"stranger": [recipient], "guest": [recipient], "classmate": [sender, recipient]}
+        pupils = {
+            "stranger": [recipient],
+            "guest-to-pupil": [recipient],
+            "classmate": [sender, recipient],
+        }
         for pupil in pupils.get(column, ()):
             server.ask(accounts.SHARD, EditGroup("3b", add=(pupil.name,)))
             server.ask(accounts.SHARD, EditAccount(pupil.name, supervised=True))
