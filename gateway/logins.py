@@ -17,6 +17,7 @@ from proto.messages.accounts import Admitted, ScramAccepted, ScramChallenge
 from proto.messages.base import Answer, Request
 from proto.messages.callers import Caller, Role
 from proto.messages.login_events import GuestEntered, LoggedIn, LoginFailed
+from proto.messages.own_account import ChangePassword
 from proto.text import names
 
 log = logging.getLogger(__name__)
@@ -54,6 +55,10 @@ class Logins:
     async def with_password(self, address: Address, name: str, password: str) -> Admitted:
         admitted = await self._attempt(address, name, accounts.Login(name, password))
         return self._report(address.host, admitted)
+
+    async def change_password(self, caller: Caller, old: str, new: str) -> Admitted:
+        """It ends every earlier login. The accounts service limits the guesses at `old`."""
+        return await self._bus.ask(accounts.SHARD, ChangePassword(old, new), caller)
 
     async def as_guest(self, address: Address, name: str) -> Admitted:
         admitted = await self._ask(address, accounts.NewGuest(name or _UNNAMED_GUEST))

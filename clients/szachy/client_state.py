@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from clients.szachy.address import Address
+from clients.szachy.drawing import named
 from clients.szachy.errors import ClientError
 from clients.szachy.game import Game
 from clients.szachy.game_controller import GameController
@@ -14,6 +15,7 @@ from clients.szachy.profile import Profile
 from clients.szachy.screen import Screen
 from clients.szachy.session import Session
 from proto.errors import Refusal
+from proto.text import names
 from proto.wire.xml import Element
 
 
@@ -39,6 +41,8 @@ class ClientState:
         self.invitations: dict[str, Invitation] = {}
         self.saving: dict[tuple[str, str], PendingExport] = {}
         """Where to write a game in a format, when the server has sent it."""
+        self.last_said: dict[str, str] = {}
+        """Each player's latest message, by `names.key`. A report quotes it."""
 
     async def join(self, address: Address, login: Login) -> Session:
         for session in self.sessions:
@@ -79,6 +83,8 @@ class ClientState:
                 self._history(controller, document)
             elif document.tag in ("invite", "decline", "cancel"):
                 self._invitation(session, document)
+            elif document.tag == "ok":
+                self._login_changed(session, document)
             else:
                 self._report(document)
         except (KeyError, ValueError, Refusal):
@@ -86,10 +92,21 @@ class ClientState:
         except ClientError as error:
             self.screen.warn(str(error))
 
+    def _login_changed(self, session: Session, ok: Element) -> None:
+        before = session.login.name
+        session.login.changed(ok, session.asked_password)
+        if session.login.name == before:
+            self.screen.news("Your password is changed, and your other connections are closed.")
+        else:
+            self.screen.news(f"You are now {session.login.name}, and keep your games.")
+
     def _game(self, session: Session, game: Game) -> None:
         self.invitations.pop(game.id, None)
         if controller := self.controllers.get(game.id):
             is_news = (game.moves, game.ending) != (controller.game.moves, controller.game.ending)
+            for side, name in game.players.items():
+                if (old := controller.game.players[side]) != name != session.login.name:
+                    self.screen.news(f"In game {game.id}, {old} is now {named(name)}.")
             controller.resume(game)
             if is_news:
                 self._changed(controller)
@@ -98,7 +115,7 @@ class ClientState:
             game, session, self._profile, self.screen
         )
         controller.resume(game)
-        self.screen.news(f"Game {game.id}: {' against '.join(game.players.values())}.")
+        self.screen.news(f"Game {game.id}: {' against '.join(map(named, game.players.values()))}.")
         self._changed(controller)
 
     def _in_game(self, controller: GameController, document: Element) -> None:
@@ -158,7 +175,7 @@ class ClientState:
             terms = f"you play {color}, clock {document.get('clock', 'none')}"
             terms += f", from {fen}" if (fen := document.get("fen")) else ""
             self.screen.news(
-                f"{sender} invites you to {game} ({terms}). Type `accept` or `decline`."
+                f"{named(sender)} invites you to {game} ({terms}). Type `accept` or `decline`."
             )
         elif to := document.get("to"):
             self.screen.news(f"You have invited {to} to {game}. Waiting for the answer.")
@@ -172,12 +189,22 @@ class ClientState:
             case "error":
                 self.screen.warn(text)
             case "message":
-                self.screen.say(f"<{document.attrib['from']}> {text}", "green")
+                self.last_said[names.key(document.attrib["from"])] = text
+                self.screen.say(f"<{named(document.attrib['from'])}> {text}", "green")
             case "announcement":
                 self.screen.say(f"Announcement: {text}", "bold yellow")
             case "who":
-                names = ", ".join(player.attrib["name"] for player in document)
-                self.screen.say(f"Online ({document.attrib['count']}): {names}")
+                listed = ", ".join(named(player.attrib["name"]) for player in document)
+                self.screen.say(f"Online ({document.attrib['count']}): {listed}")
+            case "block":
+                self.screen.news(f"You have blocked {document.attrib['name']}.")
+            case "unblock":
+                self.screen.news(f"You have unblocked {document.attrib['name']}.")
+            case "blocks":
+                listed = ", ".join(named(player.attrib["name"]) for player in document)
+                self.screen.say(f"Blocked: {listed or 'nobody'}")
+            case "report":
+                self.screen.news(f"The organisers have your report of {document.attrib['name']}.")
             case "games":
                 self._list_games(document)
 
@@ -185,7 +212,8 @@ class ClientState:
         player = listing.attrib["player"]
         self.screen.say(f"The games of {player}:" if len(listing) else f"{player} has no games.")
         for game in listing:
-            line = "  {id}  {started:.10}  {white} – {black}  ".format_map(game.attrib)
-            self.screen.say(f"{line}{game.get('result', 'in play')}")
+            line = "  {id}  {started:.10}".format_map(game.attrib)
+            players = " – ".join(named(game.attrib[side]) for side in ("white", "black"))
+            self.screen.say(f"{line}  {players}  {game.get('result', 'in play')}")
         if following := listing.get("next"):
             self.screen.say(f"For older ones, type `games {player} {following}`.")

@@ -12,7 +12,7 @@ from clients.szachy.game_controller import GameController
 from clients.szachy.session import Session
 from proto.chess import notation
 from proto.chess.move_errors import Misplay
-from proto.messages.chess import HOST
+from proto.messages.chess import HOST, is_account
 from proto.text import names
 
 _COLORS = {"white": "white", "black": "black", "random": "random"} | {
@@ -35,6 +35,11 @@ _POLISH = {
     "kto": "who",
     "partie": "games",
     "oglądaj": "watch",
+    "zablokuj": "block",
+    "odblokuj": "unblock",
+    "zgłoś": "report",
+    "hasło": "password",
+    "zarejestruj": "register",
     "pomoc": "help",
     "koniec": "quit",
 }
@@ -47,8 +52,8 @@ class Quit(Exception):
 
 
 class Commands:
-    def __init__(self, client: ClientState) -> None:
-        self._client, self._screen = client, client.screen
+    def __init__(self, client: ClientState, ask_secret: Callable[[str], Awaitable[str]]) -> None:
+        self._client, self._screen, self._ask_secret = client, client.screen, ask_secret
 
     async def run(self, line: str) -> None:
         """Returns once the servers have answered, so that a script can be piped in."""
@@ -185,6 +190,48 @@ class Commands:
         await session.settle()
         if game in self._client.controllers and self._client.current is shown:
             self._client.turn_to(self._client.controllers[game])
+
+    def block(self, rest: str) -> None:
+        """[WHO] | Stop a player's messages and invitations, or list those blocked"""
+        self._client.sessions[0].send("block" if rest else "blocks", name=rest)
+
+    def unblock(self, rest: str) -> None:
+        """WHO | Lift a block"""
+        if not rest:
+            raise ClientError("Give the name. `block` lists those blocked.")
+        self._client.sessions[0].send("unblock", name=rest)
+
+    def report(self, rest: str) -> None:
+        """WHO [WHY] | Tell the organisers of a player, with the last message to you"""
+        name, reason = _split(rest)
+        if not name:
+            raise ClientError("Give the name, as in: report ola she insults me")
+        quote = self._client.last_said.get(names.key(name), "")
+        self._here.send("report", quote, name=name, reason=reason)
+
+    async def password(self, _: str) -> None:
+        """| Change your password. It asks for the old one and the new one"""
+        session = self._client.sessions[0]
+        if not is_account(session.login.name):
+            raise ClientError("A guest has no password. Type `register NAME` to get an account.")
+        old = await self._ask_secret("Old password: ")
+        session.send("password", old=old, new=await self._new_password(session))
+
+    async def register(self, rest: str) -> None:
+        """NAME [CODE] | As a guest, make an account and keep your games"""
+        session, (name, code) = self._client.sessions[0], _split(rest)
+        if is_account(session.login.name):
+            raise ClientError(f"You already have the account {session.login.name}.")
+        if not name:
+            raise ClientError("Give the account's name, as in: register ala")
+        session.send("register", name=name, password=await self._new_password(session), code=code)
+
+    async def _new_password(self, session: Session) -> str:
+        password = await self._ask_secret("New password: ")
+        if password != await self._ask_secret("Once more: "):
+            raise ClientError("The two differ, so nothing has changed.")
+        session.asked_password = password
+        return password
 
     def help(self, _: str) -> None:
         """| This list"""

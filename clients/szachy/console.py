@@ -15,6 +15,7 @@ from clients.szachy import drawing
 from clients.szachy.address import Address
 from clients.szachy.client_state import ClientState
 from clients.szachy.commands import WORDS, Commands, Quit
+from clients.szachy.errors import ClientError
 from clients.szachy.login import Login
 from clients.szachy.profile import Profile
 from clients.szachy.screen import Screen
@@ -26,10 +27,16 @@ async def play(address: Address, login: Login, profile: Profile) -> None:
     client = ClientState(profile, Screen())
     await client.join(address, login)
     client.screen.say("Type `invite WHO` to start a game, or `help`.")
-    commands = Commands(client)
     is_terminal = sys.stdin.isatty() and sys.stdout.isatty()
     with suppress(Quit):
         async with aclosing(_typed(client) if is_terminal else _piped()) as entered:
+
+            async def ask_secret(question: str) -> str:
+                if is_terminal:
+                    return await _typed_secret(question)
+                return (await anext(entered, "")).rstrip("\r\n")
+
+            commands = Commands(client, ask_secret)
             async for line in entered:
                 await commands.run(line)
 
@@ -54,6 +61,14 @@ async def _typed(client: ClientState) -> AsyncGenerator[str, None]:
     with patch_stdout(raw=True), suppress(EOFError, KeyboardInterrupt):
         while True:
             yield await session.prompt_async()
+
+
+async def _typed_secret(question: str) -> str:
+    """On a prompt of its own, so that it stays out of the commands' history."""
+    try:
+        return await PromptSession[str]().prompt_async(question, is_password=True)
+    except (EOFError, KeyboardInterrupt):
+        raise ClientError("Nothing has changed.") from None
 
 
 async def _piped() -> AsyncGenerator[str, None]:

@@ -7,6 +7,8 @@ from rich.text import Text
 
 from clients.szachy.game import Game
 from proto.chess import notation
+from proto.messages.accounts import GUEST_MARK
+from proto.messages.chess import DELETED
 from proto.text.controls import printable
 
 _LIGHT, _DARK = "on color(137)", "on color(94)"
@@ -48,10 +50,17 @@ def _square(board: chess.Board, square: chess.Square, has_color: bool) -> tuple[
     return f" {filled} ", f"{_INK[piece.color]} {ground}"
 
 
+def named(name: str) -> str:
+    """A guest's suffix is easy to miss, so a word says it too."""
+    if name == DELETED:
+        return "a deleted account"
+    return f"{name} (guest)" if GUEST_MARK in name else name
+
+
 def _player(game: Game, side: chess.Color) -> str:
     seconds = game.seconds_left(side)
     clock = "" if seconds is None else "  {}:{:02}".format(*divmod(math.ceil(seconds), 60))
-    return printable(f"{game.players[side]} ({chess.COLOR_NAMES[side]}){clock}")
+    return printable(f"{named(game.players[side])} ({chess.COLOR_NAMES[side]}){clock}")
 
 
 def players(game: Game) -> str:

@@ -9,6 +9,7 @@ from clients.szachy.connection import Connection
 from clients.szachy.errors import ClientError
 from clients.szachy.profile import Profile
 from proto.text.wording import language_of
+from proto.wire.xml import Element
 
 _LOCALE_VARIABLES = ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG")
 """In gettext's order."""
@@ -60,7 +61,19 @@ class Login:
         if answer.tag != "ok":
             kind = LoginRefused if answer.get("code") in _FINAL else ClientError
             raise kind(answer.text or "The server refused the login.")
-        self.name, self._token = answer.get("name", ""), answer.get("token", "")
+        self._take(answer)
+
+    def changed(self, ok: Element, password: str) -> None:
+        """A new password has been set, or this guest has registered and so is a guest no more."""
+        if self._file:
+            self._file.truncate(0)
+            self._file.close()
+            self._file = None
+        self._take(ok)
+        self._request, self._wanted, self._password = "login", self.name, password
+
+    def _take(self, ok: Element) -> None:
+        self.name, self._token = ok.get("name", ""), ok.get("token", "")
         if self._request == "register":
             self._request = "login"
         if self._file:

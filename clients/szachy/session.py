@@ -24,6 +24,8 @@ class Session:
         self.address, self.login, self._screen = address, login, screen
         self._connection: Connection | None = None
         self._settling: deque[asyncio.Event] = deque()
+        self.asked_password = ""
+        """The last one sent with `password` or `register`. The server's `ok` confirms it."""
 
     @property
     def is_connected(self) -> bool:

@@ -485,3 +485,53 @@ class PrivateMessage(Message):
     to: str
     text: str
     sender: str | None = None
+
+
+# What players ask about their accounts. The door takes these to the accounts service.
+
+
+@xml_answer("block")
+@xml_request("block")
+@public("name")
+@message("chess.Block")
+class Block(Message):
+    name: str
+
+
+@xml_answer("unblock")
+@xml_request("unblock")
+@public("name")
+@message("chess.Unblock")
+class Unblock(Message):
+    name: str
+
+
+@xml_request("blocks")
+@public("")
+@message("chess.ListBlocks")
+class ListBlocks(Message):
+    pass
+
+
+@xml_answer("blocks")
+@public("players")
+@message("chess.BlockList")
+class BlockList(Message):
+    players: tuple[Player, ...]
+
+
+@xml_request("report")
+@public("name reason text")
+@message("chess.Report")
+class Report(Message):
+    name: str
+    reason: str = ""
+    text: str = ""
+    """The message that is reported, if there is one."""
+
+
+@xml_answer("report")
+@public("name")
+@message("chess.Reported")
+class Reported(Message):
+    name: str

@@ -14,7 +14,7 @@ PHONE = {"viewport": {"width": 390, "height": 844}, "is_mobile": True, "has_touc
 ELSEWHERE = "tawerna.test"
 """Leads to loopback, but a browser takes it for another machine. No other name leads anywhere."""
 
-_LOGIN = re.compile("/api/(login|register|guest)$")
+_LOGIN = re.compile("/api/(login|register|guest|accounts/(password|delete|block))$")
 _numbers = itertools.count(1)
 
 
@@ -61,7 +61,9 @@ class Visitor:
         """On a page that asks for it."""
         self.page.locator(".login-form [name=name]").fill(name)
         self.page.keyboard.press("Enter")
-        expect(self.page.locator(".account summary")).to_have_text(name)
+        expect(self.page.locator(".account summary")).to_have_text(
+            re.compile(rf"^{re.escape(name)} \((guest|gość)\)$")
+        )
         return self
 
     def button(self, name):
@@ -76,6 +78,10 @@ class Visitor:
     def forgives_the_network(self):
         """A browser logs each connection that fails, whatever the page does about it."""
         self.errors[:] = [e for e in self.errors if "net::ERR_" not in e and "WebSocket" not in e]
+
+    def forgives_a_dead_token(self):
+        """A query may be on its way when the login ends."""
+        self.errors[:] = [e for e in self.errors if "status of 401" not in e]
 
     def says(self, text):
         box = self.page.locator("[aria-label=Message], [aria-label=Wiadomość]")

@@ -20,6 +20,8 @@ const PATHS = {
   close: "M6 6l12 12M18 6L6 18",
   send: "M4 12l16-8-5 16-3-6zM12 14l8-10",
   plus: "M12 5v14M5 12h14",
+  more: "M6 12h.1M12 12h.1M18 12h.1",
+  person: "M12 12a4 4 0 1 0 0-8 4 4 0 0 0 0 8M4 21c1-4 4-6 8-6s7 2 8 6",
   menu: "M4 7h16M4 12h16M4 17h16",
 };
 

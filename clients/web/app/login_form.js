@@ -1,9 +1,11 @@
 // The login form: as a guest, with an account, or with a new one.
 
 import { account } from "./account.js";
+import { admission } from "./admission.js";
 import { field, fill, form, h, hint, plainInput } from "./dom.js";
 import { icon } from "./icons.js";
 import { t } from "./language.js";
+import { passwordField } from "./password_field.js";
 import { choice, dialog } from "./popups.js";
 import { explain } from "./refusals.js";
 
@@ -31,16 +33,37 @@ const METHODS = {
 
 export const GUEST_NAME = t("guest", "gość");
 
-/** @param {Method[]} methods the first is chosen @param {() => void} [onLoggedIn] */
-export function loginForm(methods, onLoggedIn) {
+const KEEPS_GAMES = t("You keep your games.", "Zachowasz swoje partie.");
+const NEEDS_CODE = t("An organiser gives you the code.", "Kod dostaniesz od organizatora.");
+/** Why a way in is not offered. */
+const CLOSED = {
+  guest: t("This server takes no guests.", "Ten serwer nie przyjmuje gości."),
+  login: "",
+  register: t(
+    "Registration is closed. Ask an organiser for an account.",
+    "Rejestracja jest zamknięta. Poproś organizatora o konto.",
+  ),
+};
+
+/** @param {Method} method */
+export function isOffered(method) {
+  if (method === "guest") return admission.guests;
+  return method === "login" || admission.registration !== "closed";
+}
+
+/** @param {Method[]} wanted the first that is offered is chosen @param {() => void} [onLoggedIn] */
+export function loginForm(wanted, onLoggedIn) {
+  const methods = wanted.filter(isOffered);
+  const closed = wanted.filter((each) => !isOffered(each)).map((each) => CLOSED[each]);
   const name = plainInput({
     name: "name",
     maxlength: 32,
     autocomplete: "username",
     autofocus: true,
   });
-  const password = h("input", { name: "password", type: "password" });
-  const passwordField = field(t("Password", "Hasło"), password);
+  const password = passwordField(t("Password", "Hasło"), "password", "current-password");
+  const code = plainInput({ name: "code", maxlength: 64 });
+  const codeField = field(t("Joining code", "Kod dołączenia"), code);
   const [note, problem] = [hint(""), h("p", { class: "problem", role: "alert" })];
   const submit = h("button", { class: "primary large" });
   const tabs = choice(
@@ -51,23 +74,32 @@ export function loginForm(methods, onLoggedIn) {
   const method = () => /** @type {Method} */ (tabs.value());
 
   function adapt() {
-    const isGuest = method() === "guest";
-    passwordField.hidden = isGuest;
-    name.required = password.required = !isGuest;
+    const [isGuest, isNew] = [method() === "guest", method() === "register"];
+    password.element.hidden = isGuest;
+    name.required = password.input.required = !isGuest;
+    code.required = isNew && admission.registration === "code";
+    codeField.hidden = !code.required;
     name.placeholder = isGuest ? GUEST_NAME : "";
-    password.autocomplete = method() === "register" ? "new-password" : "current-password";
+    password.input.autocomplete = isNew ? "new-password" : "current-password";
     fill(submit, METHODS[method()].submit);
-    fill(note, METHODS[method()].note);
+    const keepsGames = isNew && account.user?.isGuest;
+    const notes = [METHODS[method()].note, code.required && NEEDS_CODE, keepsGames && KEEPS_GAMES];
+    fill(note, [...notes, ...closed].filter(Boolean).join(" "));
     fill(problem);
     note.hidden = !note.textContent;
   }
 
   async function enter() {
+    if (name.value && !name.value.trim())
+      return fill(
+        problem,
+        t("A name cannot be only spaces.", "Imię nie może być samymi spacjami."),
+      );
     submit.disabled = true;
-    const secret = method() === "guest" ? "" : password.value;
     const refusal = await account.logIn(method(), {
       name: name.value.trim() || GUEST_NAME,
-      password: secret,
+      password: method() === "guest" ? "" : password.input.value,
+      ...(code.required && { code: code.value.trim() }),
     });
     submit.disabled = false;
     fill(problem, refusal && explain(refusal));
@@ -80,7 +112,8 @@ export function loginForm(methods, onLoggedIn) {
     enter,
     methods.length > 1 && tabs.element,
     field(t("Name", "Imię"), name),
-    passwordField,
+    password.element,
+    codeField,
     note,
     problem,
     submit,

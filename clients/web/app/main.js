@@ -1,17 +1,21 @@
 // Starts the application, and shows the page that the address names.
 
+import { roomsKey } from "../chat/conversation.js";
 import { startClientState } from "../chess/client_state.js";
 import { session } from "../chess/session.js";
 import { account } from "./account.js";
+import { showAnnouncement } from "./announcements.js";
 import { button, fill, h } from "./dom.js";
 import { ignoreDoubleClicks } from "./double_click.js";
 import { games } from "./games.js";
 import { language, t } from "./language.js";
 import { markCurrent, navbar } from "./navbar.js";
 import { hasOutage } from "./outage.js";
-import { notices, toast } from "./popups.js";
+import { closableNotice, notices } from "./popups.js";
+import { followProfile, profile } from "./profile.js";
 import { explain } from "./refusals.js";
 import { NO_ANSWER } from "./server.js";
+import { store } from "./storage.js";
 
 /**
  * What a page's `show` gets. In `#/chess/k3f9?a=b` the detail is `k3f9`.
@@ -22,6 +26,12 @@ import { NO_ANSWER } from "./server.js";
  */
 
 const PRELOAD_AFTER = 5000;
+/** Each has a folder with a `page.js`. Any other address shows the home page. */
+const PAGES = [...games, { id: "account", title: t("My account", "Moje konto") }];
+const LOGIN_ENDED = t(
+  "You have been logged out. Your login has run out, the password was changed, or the account was banned or deleted.",
+  "Nastąpiło wylogowanie. Logowanie wygasło, zmieniono hasło albo konto zablokowano lub usunięto.",
+);
 
 const main = h("main", { tabindex: -1 });
 let leaving = new AbortController();
@@ -31,12 +41,12 @@ async function route() {
   const { signal } = (leaving = new AbortController());
   const [, id = "", detail = "", search = ""] =
     location.hash.match(/^#\/([^/?]*)\/?([^?]*)\??(.*)/) ?? [];
-  const game = games.find((each) => each.id === id);
-  const page = await import(`../${game?.id ?? "home"}/page.js`).catch(reportError);
+  const found = PAGES.find((each) => each.id === id);
+  const page = await import(`../${found?.id ?? "home"}/page.js`).catch(reportError);
   if (signal.aborted) return;
   if (!page) return fill(main, unreachable());
   document.querySelector("dialog")?.close();
-  document.title = game ? `${game.title} · Tawerna` : "Tawerna";
+  document.title = found ? `${found.title} · Tawerna` : "Tawerna";
   markCurrent(id);
   fill(
     main,
@@ -66,19 +76,40 @@ function decoded(text) {
 /** Loads the other pages now, so that they open in an outage and match this version after an upgrade. */
 function preloadPages() {
   if (hasOutage()) return void setTimeout(preloadPages, PRELOAD_AFTER);
-  for (const id of ["home", ...games.map((game) => game.id)])
+  for (const id of ["home", ...PAGES.map((page) => page.id)])
     import(`../${id}/page.js`).catch(() => {});
 }
 
+/**
+ * The notice waits for whoever comes back to the tab, and goes at the next login.
+ * @param {import("./account.js").Dismissal} why
+ */
+function showDismissal(why) {
+  const isVague = why.code === "bad-login";
+  if (isVague && why.wasGuest) return;
+  const shown = closableNotice(isVague ? LOGIN_ENDED : explain(why));
+  const loggedIn = new AbortController();
+  const remove = () => {
+    shown.remove();
+    loggedIn.abort();
+  };
+  account.on("change", remove, loggedIn.signal);
+}
+
 account.on("change", route);
-account.on("dismissed", (why) => why.code === "bad-login" || toast(explain(why)));
-session.on("message", ({ kind, text }) => kind === "announcement" && toast(text));
+account.on("dismissed", showDismissal);
+account.on("left", (name) => store(roomsKey(name), null));
+session.on("message", ({ kind, code, text }) => {
+  if (kind === "announcement") showAnnouncement(text);
+  if (code === "muted") profile.refresh();
+});
 addEventListener("hashchange", route);
 
 document.documentElement.lang = language;
 fill(document.body, navbar, main, notices);
 ignoreDoubleClicks();
 startClientState();
+followProfile();
 session.restart();
 account.renew();
 route();

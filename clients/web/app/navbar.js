@@ -1,11 +1,12 @@
 // The bar at the top of every page.
 
-import { account, hasLogin, shortName } from "./account.js";
+import { account, hasLogin } from "./account.js";
 import { button, fill, h } from "./dom.js";
 import { games } from "./games.js";
 import { icon, iconButton } from "./icons.js";
 import { switchLanguage, t } from "./language.js";
 import { openLoginDialog } from "./login_form.js";
+import { nameTag } from "./names.js";
 import { menu } from "./popups.js";
 import { server } from "./server.js";
 import { readStored, store } from "./storage.js";
@@ -75,13 +76,8 @@ function showUser() {
       t("Log in or register", "Zaloguj się lub załóż konto"),
       () => openLoginDialog("login", "register"),
     ]);
-  fill(
-    who,
-    menu(
-      [h("span", { class: "dot online" }), h("span", { class: "clip" }, shortName(user.name))],
-      items,
-    ),
-  );
+  else items.unshift([t("My account", "Moje konto"), () => (location.hash = "#/account")]);
+  fill(who, menu([h("span", { class: "dot online" }), nameTag(user.name)], items));
 }
 
 document.documentElement.dataset.theme = readStored("theme") ?? "";

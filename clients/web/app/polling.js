@@ -1,5 +1,6 @@
 // Queries that are repeated for as long as their answer is looked at.
 
+import { account } from "./account.js";
 import { fill, h } from "./dom.js";
 import { t } from "./language.js";
 import { reportStatus } from "./outage.js";
@@ -35,7 +36,9 @@ export function poll(signal, route, parameters, view, onReply, everyMilliseconds
     if (signal.aborted) return;
     if (!document.hidden || !hasReply) {
       const late = setTimeout(() => label.textContent || show("slow"), LATE_AFTER);
-      const reply = await query(route, parameters);
+      // What chess lists depends on who asks. Marynarz knows no accounts.
+      const token = route.startsWith("marynarz/") ? undefined : account.member?.token;
+      const reply = await query(route, parameters, token);
       clearTimeout(late);
       const isAnswered = reply.refusal !== NO_ANSWER;
       show(isAnswered ? "fine" : "down");

@@ -66,6 +66,17 @@ export function notice(...content) {
 }
 
 /**
+ * A notice that stays until the player closes it.
+ * @param {...Child} content
+ */
+export function closableNotice(...content) {
+  const close = iconButton("close", t("Close", "Zamknij"), () => shown.remove());
+  const shown = notice(h("span", {}, ...content), close);
+  shown.classList.add("closable");
+  return shown;
+}
+
+/**
  * A notice that goes by itself.
  * @param {...Child} content
  */

@@ -21,9 +21,12 @@ const OWN = {
   "jid-malformed": t("That is not a Jabber address.", "To nie jest adres Jabbera."),
 };
 
+/** `tawerna admin kick` gives this reason when the administrator types none. */
+const PLAIN_KICK = "The administrator sent you away.";
+
 /** @param {import("./server.js").Refusal} refusal */
 export function explain({ code, text }) {
-  // A kick's text is the administrator's own, or else English.
-  if (code === "kicked") return t(text, "Administrator zakończył twoje połączenie.");
+  if (code === "kicked" && text === PLAIN_KICK)
+    return t(text, "Administrator zakończył twoje połączenie.");
   return Object.hasOwn(OWN, code) ? OWN[code] : text;
 }

@@ -27,16 +27,26 @@ export const NO_ANSWER = {
 const POST_TIMEOUT = 30_000;
 const GET_TIMEOUT = 6000;
 
-/** @param {string} route under `api/` @param {object} [body] makes it a POST @returns {Promise<Reply>} */
-export async function request(route, body) {
+/**
+ * @param {string} route under `api/` @param {object} [body] makes it a POST
+ * @param {{ token?: string, timeout?: number }} [options] @returns {Promise<Reply>}
+ */
+export async function request(route, body, options = {}) {
+  const { token, timeout = body ? POST_TIMEOUT : GET_TIMEOUT } = options;
   try {
     const response = await fetch(`api/${route}`, {
       method: body ? "POST" : "GET",
-      headers: { "Accept-Language": language, ...(body && { "Content-Type": "application/json" }) },
+      headers: {
+        "Accept-Language": language,
+        ...(body && { "Content-Type": "application/json" }),
+        // A token holds a name, and a header cannot hold every letter.
+        ...(token && { Authorization: `Bearer ${encodeURIComponent(token)}` }),
+      },
       body: JSON.stringify(body),
-      signal: /** @type {any} newer than TypeScript 4.8 */ (AbortSignal).timeout(
-        body ? POST_TIMEOUT : GET_TIMEOUT,
-      ),
+      signal:
+        timeout < Infinity
+          ? /** @type {any} newer than TypeScript 4.8 */ (AbortSignal).timeout(timeout)
+          : null,
     });
     const answer = await response.json();
     if (response.ok) return { answer };
@@ -47,8 +57,8 @@ export async function request(route, body) {
   }
 }
 
-/** @param {string} route @param {Record<string, string | number>} [parameters] */
-export function query(route, parameters = {}) {
+/** @param {string} route @param {Record<string, string | number>} [parameters] @param {string} [token] */
+export function query(route, parameters = {}, token) {
   const pairs = Object.entries(parameters).map(([name, value]) => [name, `${value}`]);
-  return request(`${route}?${new URLSearchParams(pairs)}`);
+  return request(`${route}?${new URLSearchParams(pairs)}`, undefined, { token });
 }

@@ -1,11 +1,22 @@
 // The chat's state: contacts, rooms and what has been said, kept in step with the server.
 
+import { showAnnouncement } from "../app/announcements.js";
 import { Emitter } from "../app/emitter.js";
 import { t } from "../app/language.js";
+import { profile } from "../app/profile.js";
+import { server } from "../app/server.js";
 import { readStored, store } from "../app/storage.js";
 import { markUnread, unread } from "../app/unread.js";
 import { child, escaped, xml } from "../app/xml.js";
-import { addressOf, Conversation, isSameLine, ROOMS, split, timeOf } from "./conversation.js";
+import {
+  addressOf,
+  Conversation,
+  isSameLine,
+  ROOMS,
+  roomsKey,
+  split,
+  timeOf,
+} from "./conversation.js";
 import { newId, XmppStream } from "./xmpp_stream.js";
 
 const ROSTER = "jabber:iq:roster";
@@ -36,7 +47,7 @@ export class ChatClient extends Emitter {
 
     this.name = name;
     this.address = addressOf(name);
-    for (const room of readStored(`rooms.${this.address}`) ?? []) this.with(room).isKept = true;
+    for (const room of readStored(roomsKey(name)) ?? []) this.with(room).isKept = true;
   }
 
   /** @param {string} address */
@@ -152,7 +163,7 @@ export class ChatClient extends Emitter {
   #rememberRooms() {
     const rooms = [...this.conversations.values()].filter(({ isRoom, isKept }) => isRoom && isKept);
     store(
-      `rooms.${this.address}`,
+      roomsKey(this.name),
       rooms.map(({ address }) => address),
     );
   }
@@ -229,7 +240,12 @@ export class ChatClient extends Emitter {
   #onMessage(message) {
     const [from, nickname] = split(message.getAttribute("from"));
     const type = message.getAttribute("type");
-    if (type === "error") return this.with(from).noteError(message);
+    if (type === "error") {
+      profile.refresh(); // the cause may be a mute
+      return this.with(from).noteError(message);
+    }
+    if (type === "headline" && from === server.domain)
+      return showAnnouncement(child(message, "body")?.textContent ?? "");
     if (type === "groupchat") return this.#onRoomMessage(message, from, nickname);
     // Only the server, speaking for this account, may forward.
     const wrapper =
@@ -243,7 +259,10 @@ export class ChatClient extends Emitter {
     const said = forwarded ? this.#unwrap(forwarded) : this.#direct(message, timeOf(message));
     if (!said) return;
     if (said.conversation.isRoom)
-      said.line.from = t(`${nickname}, privately`, `${nickname}, prywatnie`);
+      Object.assign(said.line, {
+        from: t(`${nickname}, privately`, `${nickname}, prywatnie`),
+        author: said.conversation.authorOf(nickname),
+      });
     said.conversation.add(said.line);
     if (!said.line.isOwn) markUnread(said.conversation.key, said.conversation !== this.reading);
   }
@@ -255,8 +274,11 @@ export class ChatClient extends Emitter {
     const text = child(message, "body")?.textContent;
     if (!text) return void (room.subject = child(message, "subject")?.textContent ?? room.subject);
     const id = message.getAttribute("id");
-    room.add({ from, text, at: timeOf(message), isOwn: from === this.name, id });
-    if (!child(message, "delay")) markUnread(room.key, room !== this.reading);
+    // The nickname of an earlier message may have passed to someone else.
+    const isLive = !child(message, "delay");
+    const author = isLive ? room.authorOf(from) : accountIn(message) || `${address}/${from}`;
+    room.add({ from, author, text, at: timeOf(message), isOwn: from === this.name, id });
+    if (isLive) markUnread(room.key, room !== this.reading);
   }
 
   /** @param {Element} presence */
@@ -274,6 +296,8 @@ export class ChatClient extends Emitter {
     else if (type === "unavailable") conversation.present.clear();
     else if (type === "error") conversation.noteError(presence);
     if (!conversation.isRoom) return;
+    if (!type && accountIn(presence)) conversation.accounts.set(resource, accountIn(presence));
+    else conversation.accounts.delete(resource);
     if (codes.includes("201"))
       this.stream.ask(
         "set",
@@ -313,4 +337,12 @@ export class ChatClient extends Emitter {
       else this.with(address).isKept = subscription !== "none" || item.hasAttribute("ask");
     }
   }
+}
+
+/**
+ * The address of whoever is behind a room's stanza. Empty if the room does not say.
+ * @param {Element} stanza
+ */
+function accountIn(stanza) {
+  return split(child(child(stanza, "x", `${MUC}#user`), "item")?.getAttribute("jid") ?? "")[0];
 }

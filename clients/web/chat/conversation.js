@@ -10,6 +10,7 @@ const MOST_LINES = 500;
 /**
  * @typedef {object} ChatLine
  * @property {string} from empty in a note of the page's own
+ * @property {string} [author] in a room, the address behind the nickname
  * @property {string} text
  * @property {Date} at
  * @property {boolean} isOwn
@@ -33,6 +34,12 @@ export function addressOf(typed, domain = server.domain) {
 }
 
 /**
+ * Where the browser keeps the rooms that an account has joined.
+ * @param {string} name
+ */
+export const roomsKey = (name) => `rooms.${addressOf(name)}`;
+
+/**
  * When it was sent.
  * @param {Element} stanza
  */
@@ -50,6 +57,8 @@ export class Conversation {
   /** @type {ChatLine[]} */ lines = [];
   /** @type {Map<string, string>} each resource, or each nickname in a room, and its `show` */ present =
     new Map();
+  /** @type {Map<string, string>} in a room that shows them, the account behind each nickname */ accounts =
+    new Map();
   subject = "";
   /** In the roster, or a room that the player has joined. */
   isKept = false;
@@ -64,6 +73,14 @@ export class Conversation {
     this.name = this.isRoom || domain === server.domain ? name : address;
     /** Its entry in the set of unread conversations. */
     this.key = this.isRoom ? address : this.name;
+  }
+
+  /**
+   * Anyone may take any nickname, so a block or a report needs an address.
+   * @param {string} nickname
+   */
+  authorOf(nickname) {
+    return this.accounts.get(nickname) ?? `${this.address}/${nickname}`;
   }
 
   get presence() {

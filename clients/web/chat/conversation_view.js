@@ -4,6 +4,7 @@ import { button, fill, followingEnd, form, h, hint } from "../app/dom.js";
 import { icon } from "../app/icons.js";
 import { t, when } from "../app/language.js";
 import { markOutcome } from "../app/outage.js";
+import { safetyButton } from "../app/safety.js";
 import { server } from "../app/server.js";
 import { openInvitation } from "../chess/invite_dialog.js";
 
@@ -36,6 +37,7 @@ export function conversationView(client, conversation, signal) {
   );
   /** @type {Map<ChatLine, { element: HTMLElement, outcome?: string }>} */
   const bubbles = new Map();
+  const safety = !isRoom && name !== server.domain && safetyButton({ who: name, place: "chat" });
   let drawn = "";
 
   async function leave() {
@@ -52,7 +54,7 @@ export function conversationView(client, conversation, signal) {
     }
     conversation.lines.forEach((line, index) => {
       if (bubbles.has(line)) return;
-      const element = markOutcome(bubble(line, isRoom), line.outcome ?? "done");
+      const element = markOutcome(bubble(line, conversation), line.outcome ?? "done");
       bubbles.set(line, { element, outcome: line.outcome });
       log.insertBefore(element, log.children[index] ?? null);
     });
@@ -83,7 +85,7 @@ export function conversationView(client, conversation, signal) {
       ? `${t("Here", "Obecni")}: ${[...present.keys()].sort().join(", ")}`
       : conversation.address;
     fill(about, Boolean(subject) && h("p", {}, subject), hint(here));
-    if (drawn !== (drawn = `${isKept} ${wantsPresence}`)) fill(actions, buttons());
+    if (drawn !== (drawn = `${isKept} ${wantsPresence}`)) fill(actions, buttons(), safety);
   }
 
   function send() {
@@ -119,15 +121,18 @@ export function conversationView(client, conversation, signal) {
   );
 }
 
-/** @param {ChatLine} line @param {boolean} isInRoom */
-function bubble({ from, text, at, isOwn }, isInRoom) {
+/** @param {ChatLine} line @param {import("./conversation.js").Conversation} conversation */
+function bubble({ from, author = from, text, at, isOwn }, { isRoom, address }) {
   if (!from) return h("p", { class: "hint note" }, text);
   const time = h("time", { datetime: at.toISOString() }, when(at));
   return h(
     "div",
     { class: isOwn ? "bubble own" : "bubble" },
-    isInRoom && !isOwn && h("b", {}, from),
+    isRoom && !isOwn && h("b", {}, from),
     h("p", {}, linked(text), time),
+    !isOwn &&
+      from !== server.domain &&
+      safetyButton({ who: author, label: from, quote: text, place: isRoom ? address : "chat" }),
   );
 }
 

@@ -3,6 +3,7 @@ import { fill, form, h, hint, plainInput } from "../app/dom.js";
 import { icon } from "../app/icons.js";
 import { t } from "../app/language.js";
 import { loginForm, loginPage } from "../app/login_form.js";
+import { isGuestName } from "../app/names.js";
 import { liveQuery } from "../app/polling.js";
 import { server } from "../app/server.js";
 import { unread } from "../app/unread.js";
@@ -105,7 +106,7 @@ function conversationList(client, ofRooms, signal) {
  * @param {{ name: string }[]} players @param {string} own
  */
 function onlinePeople(players, own) {
-  const others = players.filter(({ name }) => name !== own && !name.includes("~")).slice(0, 30);
+  const others = players.filter(({ name }) => name !== own && !isGuestName(name)).slice(0, 30);
   const chips = others.map(({ name }) =>
     h("a", { class: "chip", href: pageOf(addressOf(name)) }, h("span", { class: "clip" }, name)),
   );

@@ -20,6 +20,8 @@ export class XmppStream {
   /** Whether the current session has an address. */
   isBound = false;
   /** @type {Map<string, (answer: Element | undefined) => void>} */ #asked = new Map();
+  /** @type {import("../app/server.js").Refusal | null} why the server ended the last stream */ #farewell =
+    null;
   /** @type {Connection} */
   connection = new Connection("xmpp", {
     started: () => this.connection.post(OPEN),
@@ -69,9 +71,14 @@ export class XmppStream {
       const [mechanism, token] = ["X-TAWERNA-TOKEN", account.member?.token];
       const proof = btoa(String.fromCharCode(...new TextEncoder().encode(token)));
       this.connection.post(xml("auth", { xmlns: SASL, mechanism }, proof));
-    } else if (name === "success") this.connection.post(OPEN);
-    else if (name === "failure")
-      account.renew(); // learns why, and logs out if the token is bad
+    } else if (name === "success") {
+      this.#farewell = null;
+      this.connection.post(OPEN);
+    } else if (name === "error") {
+      const text = child(element, "policy-violation") && child(element, "text")?.textContent;
+      this.#farewell = text ? { code: "kicked", text } : null;
+    } else if (name === "failure")
+      account.renew(this.#farewell); // learns why, and logs out if the token is bad
     else if (name === "features") {
       const bind = xml("bind", { xmlns: "urn:ietf:params:xml:ns:xmpp-bind" });
       this.connection.post(stanza("iq", { type: "set", id: "bind" }, bind));

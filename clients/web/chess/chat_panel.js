@@ -1,17 +1,21 @@
 // The chat beside the board: with the opponent, or with any Jabber address on the server.
 
-import { account, shortName } from "../app/account.js";
+import { account } from "../app/account.js";
 import { appendToLog, card, fill, followingEnd, form, h, plainInput } from "../app/dom.js";
 import { icon } from "../app/icons.js";
 import { t } from "../app/language.js";
+import { DELETED, shownName } from "../app/names.js";
 import { markOutcome } from "../app/outage.js";
 import { explain } from "../app/refusals.js";
+import { safetyButton } from "../app/safety.js";
 import { markUnread } from "../app/unread.js";
 import { clientState, isMe, toastMessage } from "./client_state.js";
+import { opposite } from "./position.js";
 import { session } from "./session.js";
 
-/** @param {string} opponent may be empty @param {AbortSignal} signal */
-export function chatPanel(opponent, signal) {
+/** @param {AbortSignal} signal @param {import("./match.js").Match} [match] */
+export function chatPanel(signal, match) {
+  let opponent = opponentIn(match);
   const log = h("div", {
     class: "message-log",
     role: "log",
@@ -38,10 +42,12 @@ export function chatPanel(opponent, signal) {
     const isOwn = isMe(chatMessage.from);
     const other = isOwn ? chatMessage.to : chatMessage.from;
     markUnread(other, false);
-    const caption = isOwn ? other !== opponent && `→ ${shortName(other)}` : shortName(other);
+    const caption = isOwn ? other !== opponent && `→ ${shownName(other)}` : shownName(other);
     const name =
       caption && h("button", { type: "button", onclick: () => (to.value = other) }, caption);
-    return h("div", { class: isOwn ? "bubble own" : "bubble" }, name, h("p", {}, chatMessage.text));
+    const { from: who, text: quote } = chatMessage;
+    const safety = safetyButton({ who, quote, place: "chess" });
+    return h("div", { class: isOwn ? "bubble own" : "bubble" }, name, h("p", {}, quote), safety);
   }
 
   async function send() {
@@ -70,6 +76,15 @@ export function chatPanel(opponent, signal) {
     },
     signal,
   );
+  match?.on(
+    "change",
+    () => {
+      const renamed = opponentIn(match);
+      if (to.value === opponent && renamed !== opponent) to.value = renamed;
+      opponent = renamed;
+    },
+    signal,
+  );
   session.on(
     "message",
     (message) => {
@@ -92,4 +107,10 @@ export function chatPanel(opponent, signal) {
     problem,
     form("compose", send, recipient, h("div", { class: "row" }, text, submit)),
   );
+}
+
+/** @param {import("./match.js").Match} [match] @returns {string} empty if there is none */
+function opponentIn(match) {
+  const name = match?.side ? match.attributes[opposite(match.side)] : "";
+  return name === DELETED ? "" : name;
 }

@@ -1,10 +1,11 @@
 // The player's invitations, games and messages, kept up to date on whichever page is open.
 
-import { account, shortName } from "../app/account.js";
+import { account } from "../app/account.js";
 import { button, h } from "../app/dom.js";
 import { Emitter } from "../app/emitter.js";
 import { iconButton } from "../app/icons.js";
 import { t } from "../app/language.js";
+import { isGuestName, nameTag, shownName } from "../app/names.js";
 import { showBadge } from "../app/navbar.js";
 import { notice, toast } from "../app/popups.js";
 import { explain } from "../app/refusals.js";
@@ -65,16 +66,13 @@ export function accept(game) {
 /** @param {Attributes} invitation */
 function showInvitationNotice(invitation) {
   const { game, from } = invitation;
-  if (
-    invitationNotices.has(game) ||
-    invitationNotices.size >= MOST_NOTICES ||
-    location.hash === pageOf(game)
-  )
-    return;
+  const shown = invitationNotices.get(game);
+  shown?.querySelector("b")?.replaceChildren(shownName(from)); // a guest may have registered
+  if (shown || invitationNotices.size >= MOST_NOTICES || location.hash === pageOf(game)) return;
   const text = h(
     "span",
     {},
-    h("b", {}, shortName(from)),
+    h("b", {}, shownName(from)),
     t(" invites you: ", " zaprasza cię: "),
     terms(invitation, false),
   );
@@ -106,7 +104,7 @@ function onGame(game) {
 /** @param {Record<string, string>} attributes @param {string} text */
 function onChatMessage({ from, to, stamp }, text) {
   clientState.addMessage({ from, to, text });
-  const isGuest = from !== shortName(from);
+  const isGuest = isGuestName(from);
   // The chat page gets its own copy, except of what a guest says and what has waited for a login.
   const isInChat = location.hash.startsWith("#/chat") && !isGuest && !stamp;
   if (isMe(from) || isInChat || document.querySelector(".chat-panel")) return;
@@ -116,7 +114,14 @@ function onChatMessage({ from, to, stamp }, text) {
 
 /** @param {ChatMessage} chatMessage */
 export function toastMessage({ from, text }) {
-  toast(h("span", { class: "clip" }, h("b", {}, `${shortName(from)}: `), text));
+  toast(
+    h(
+      "span",
+      { class: "said" },
+      h("b", {}, nameTag(from)),
+      h("span", { class: "clip" }, `: ${text}`),
+    ),
+  );
 }
 
 /** @param {import("./session.js").Message} message */
@@ -159,9 +164,17 @@ function clearGames() {
 export function startClientState() {
   session.on("message", onMessage);
   session.on("login", clearGames);
-  account.on("change", () => {
+  account.on("change", (formerName) => {
     clearGames();
-    clientState.messages = [];
-    store("remarks", null);
+    const renamed = (/** @type {string} */ name) =>
+      name === formerName ? (account.user?.name ?? "") : name;
+    clientState.messages = formerName
+      ? clientState.messages.map(({ from, to, text }) => ({
+          from: renamed(from),
+          to: renamed(to),
+          text,
+        }))
+      : [];
+    store("remarks", formerName ? clientState.messages : null);
   });
 }

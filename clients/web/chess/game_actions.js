@@ -1,13 +1,14 @@
 // What a player can do with a game, other than move: draw, resign, play again, save.
 
-import { shortName } from "../app/account.js";
 import { button, download, h } from "../app/dom.js";
 import { icon } from "../app/icons.js";
 import { t } from "../app/language.js";
+import { DELETED, shownName } from "../app/names.js";
 import { confirmed, menu, toast } from "../app/popups.js";
 import { explain } from "../app/refusals.js";
 import { isMe } from "./client_state.js";
 import { openInvitation } from "./invite_dialog.js";
+import { opposite } from "./position.js";
 import { rematchButton } from "./rematch.js";
 import { session } from "./session.js";
 import { switchSound } from "./sound.js";
@@ -27,7 +28,7 @@ export function gameMenu(match, flip) {
       after = page.attributes.next;
     } while (after);
     download(
-      `${shortName(match.attributes.white)}-${shortName(match.attributes.black)}-${match.id.slice(0, 6)}.${extension}`,
+      `${shownName(match.attributes.white)}-${shownName(match.attributes.black)}-${match.id.slice(0, 6)}.${extension}`,
       text,
     );
   }
@@ -50,7 +51,7 @@ export function gameMenu(match, flip) {
 export function gameStatus(match) {
   const { attributes, side } = match;
   if (attributes.result) {
-    const again = side && rematchButton(attributes, side);
+    const again = side && attributes[opposite(side)] !== DELETED && rematchButton(attributes, side);
     return [
       h("p", { class: "result" }, h("b", {}, score(attributes.result)), verdict(attributes)),
       again,

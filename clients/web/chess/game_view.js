@@ -1,9 +1,9 @@
 // The window of a game: the board, the move box, the history and the chat.
 
-import { shortName } from "../app/account.js";
 import { fill, h } from "../app/dom.js";
 import { iconButton } from "../app/icons.js";
 import { t } from "../app/language.js";
+import { shownName } from "../app/names.js";
 import { Board } from "./board.js";
 import { chatPanel } from "./chat_panel.js";
 import { gameMenu, gameStatus } from "./game_actions.js";
@@ -44,10 +44,11 @@ export function gameView(match, signal) {
     history.draw();
     typedMove.hidden = !match.isPlaying;
     const { result, draw: offer, claim, white, black } = match.attributes;
-    if (stateDrawn !== (stateDrawn = `${result} ${offer} ${claim}`)) fill(state, gameStatus(match));
+    if (stateDrawn !== (stateDrawn = `${result} ${offer} ${claim} ${white} ${black}`))
+      fill(state, gameStatus(match));
     const title = match.isMyTurn
       ? t("Your move", "Twój ruch")
-      : `${shortName(white)} – ${shortName(black)}`;
+      : `${shownName(white)} – ${shownName(black)}`;
     if (!signal.aborted) document.title = `${title} · Tawerna`;
   }
 
@@ -116,7 +117,7 @@ export function gameView(match, signal) {
       h("header", { class: "row" }, h("h2", { class: "grow" }, title), tools),
       history.parts,
     ),
-    chatPanel(match.side ? match.attributes[opposite(match.side)] : "", signal),
+    chatPanel(signal, match),
   );
 }
 

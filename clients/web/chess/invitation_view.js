@@ -1,9 +1,10 @@
 // The page of an invitation, until it becomes a game.
 
-import { shortName } from "../app/account.js";
 import { button, fill, h, hint } from "../app/dom.js";
 import { icon } from "../app/icons.js";
 import { t } from "../app/language.js";
+import { shownName } from "../app/names.js";
+import { safetyButton } from "../app/safety.js";
 import { server } from "../app/server.js";
 import { invitationButtons, isMe, pageOf } from "./client_state.js";
 import { terms } from "./wording.js";
@@ -12,17 +13,22 @@ import { terms } from "./wording.js";
 export function invitationCard(invitation) {
   const { game, from, to } = invitation;
   const isOwn = isMe(from);
-  const awaited = to === "@host" ? t("the host", "gospodarz") : shortName(to ?? "");
+  const awaited = to === "@host" ? t("the host", "gospodarz") : shownName(to ?? "");
   const own = to
     ? t(`Waiting for ${awaited}…`, `Czekamy, aż ${awaited} odpowie…`)
     : t("Send this link to a friend", "Wyślij ten link drugiej osobie");
   return centeredCard(
     isOwn
       ? own
-      : t(`${shortName(from)} invites you to play`, `${shortName(from)} zaprasza cię do gry`),
+      : t(`${shownName(from)} invites you to play`, `${shownName(from)} zaprasza cię do gry`),
     h("p", { class: "lead" }, terms(invitation, isOwn)),
     isOwn && !to && linkToShare(game),
-    h("div", { class: "row" }, invitationButtons(invitation, isOwn ? "" : "large")),
+    h(
+      "div",
+      { class: "row" },
+      invitationButtons(invitation, isOwn ? "" : "large"),
+      safetyButton({ who: from, place: "chess" }),
+    ),
   );
 }
 

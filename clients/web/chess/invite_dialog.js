@@ -1,8 +1,9 @@
 // The invitation dialog: by name or Jabber address, by link, or at the address of another application.
 
-import { account, shortName } from "../app/account.js";
+import { account } from "../app/account.js";
 import { field, fill, form, h, hint, plainInput } from "../app/dom.js";
 import { t } from "../app/language.js";
+import { shortName } from "../app/names.js";
 import { choice, dialog, toast } from "../app/popups.js";
 import { explain } from "../app/refusals.js";
 import { server } from "../app/server.js";

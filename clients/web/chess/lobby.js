@@ -1,11 +1,13 @@
 // The chess lobby: invitations, games in play, who is here, and past games.
 
-import { account, shortName } from "../app/account.js";
+import { account } from "../app/account.js";
 import { button, card, fill, h, hint, table } from "../app/dom.js";
 import { icon } from "../app/icons.js";
 import { t, when } from "../app/language.js";
+import { nameTag, shownName } from "../app/names.js";
 import { liveQuery, poll } from "../app/polling.js";
 import { toast } from "../app/popups.js";
+import { safetyButton } from "../app/safety.js";
 import { chatPanel } from "./chat_panel.js";
 import { clientState, invitationButtons, isMe, isMyTurn, pageOf } from "./client_state.js";
 import { invite, openInvitation } from "./invite_dialog.js";
@@ -81,12 +83,7 @@ export function lobby(signal) {
     ),
   );
   const main = h("div", { class: "stack" }, welcome, own, liveGames(signal), pastGames(signal));
-  const aside = h(
-    "div",
-    { class: "stack" },
-    players(signal),
-    account.member && chatPanel("", signal),
-  );
+  const aside = h("div", { class: "stack" }, players(signal), account.member && chatPanel(signal));
   return h("div", { class: "page lobby" }, main, aside);
 }
 
@@ -94,19 +91,20 @@ export function lobby(signal) {
 function invitationRow(invitation) {
   const { game, from, to } = invitation;
   const other = isMe(from)
-    ? `→ ${to ? shortName(to) : t("anyone with the link", "każdy, kto ma link")}`
-    : shortName(from);
+    ? `→ ${to ? shownName(to) : t("anyone with the link", "każdy, kto ma link")}`
+    : shownName(from);
   const text = h(
     "div",
     { class: "grow" },
     h("a", { href: pageOf(game) }, other),
     hint(terms(invitation, isMe(from))),
   );
-  return h("div", { class: "row" }, text, invitationButtons(invitation));
+  const safety = safetyButton({ who: from, place: "chess" });
+  return h("div", { class: "row" }, text, invitationButtons(invitation), safety);
 }
 
 /** @param {Attributes} game */
-const pairing = ({ white, black }) => `${shortName(white)} – ${shortName(black)}`;
+const pairing = ({ white, black }) => [nameTag(white), " – ", nameTag(black)];
 
 /** @param {Attributes} game */
 function preview(game) {
@@ -114,7 +112,7 @@ function preview(game) {
     ? h("span", { class: "badge" }, t("your move", "twój ruch"))
     : hint(timeControl(game.clock));
   const board = miniature(game.fen, isMe(game.black) ? "black" : "white");
-  return h("a", { href: pageOf(game.id) }, board, h("b", { class: "clip" }, pairing(game)), note);
+  return h("a", { href: pageOf(game.id) }, board, h("b", {}, pairing(game)), note);
 }
 
 /** @param {AbortSignal} signal */
@@ -149,8 +147,9 @@ function players(signal) {
           "li",
           { class: "row" },
           h("span", { class: "dot online" }),
-          h("span", { class: "grow clip", title: name }, shortName(name)),
+          h("span", { class: "grow" }, nameTag(name)),
           button(t("Play", "Zagraj"), () => openInvitation(name), "small"),
+          safetyButton({ who: name, place: "chess" }),
         );
       return h("ul", { class: "players" }, others.map(row));
     },

@@ -1,7 +1,8 @@
-import { account, shortName } from "../app/account.js";
+import { account } from "../app/account.js";
 import { fill, h } from "../app/dom.js";
 import { t } from "../app/language.js";
 import { loginForm, loginPage } from "../app/login_form.js";
+import { shownName } from "../app/names.js";
 import { explain } from "../app/refusals.js";
 import { isMe } from "./client_state.js";
 import { PROBE_EVERY } from "./clock.js";
@@ -38,6 +39,8 @@ function gamePage(id, signal) {
     const { kind, attributes } = message;
     if ((attributes.game ?? attributes.id) !== id && attributes.request !== "watch") return;
     match.receive(message);
+    const isHidden = message.code === "unknown-game" && attributes.request === "watch";
+    if (isHidden && attributes.game === id) hasBegun = false;
     if (hasBegun) return;
     hasBegun = kind === "game";
     if (hasBegun) fill(page, gameView(match, signal));
@@ -50,7 +53,7 @@ function gamePage(id, signal) {
       fill(
         page,
         noGameCard(
-          t(`${shortName(attributes.from)} declines.`, `${shortName(attributes.from)} odmawia.`),
+          t(`${shownName(attributes.from)} declines.`, `${shownName(attributes.from)} odmawia.`),
         ),
       );
     else if (kind === "error" && attributes.request === "accept")

@@ -1,8 +1,8 @@
 // A player's name, lead in material and clock, at one edge of the board.
 
-import { shortName } from "../app/account.js";
 import { fill, h } from "../app/dom.js";
-import { t } from "../app/language.js";
+import { nameTag } from "../app/names.js";
+import { safetyButton } from "../app/safety.js";
 import { advantage, turnOf } from "./position.js";
 
 const LOW_TIME = 10_000;
@@ -24,7 +24,7 @@ export class PlayerBar {
     this.#color = color;
     const { attributes } = this.match;
     const { taken, lead } = advantage(pieces, color);
-    if (this.#drawn !== (this.#drawn = `${color} ${taken} ${lead}`))
+    if (this.#drawn !== (this.#drawn = `${color} ${attributes[color]} ${taken} ${lead}`))
       this.#drawPlayer(color, taken, lead);
     this.element.classList.toggle(
       "to-move",
@@ -37,11 +37,11 @@ export class PlayerBar {
   /** @param {import("./position.js").Color} color @param {string[]} taken @param {number} lead */
   #drawPlayer(color, taken, lead) {
     const name = this.match.attributes[color];
-    const guest = name !== shortName(name) && h("small", {}, t(" (guest)", " (gość)"));
     fill(
       this.#player,
       h("span", { class: `avatar ${color[0]}K` }),
-      h("b", { class: "clip", title: name }, shortName(name), guest),
+      h("b", {}, nameTag(name)),
+      safetyButton({ who: name, place: "chess" }),
       h(
         "span",
         { class: "captured" },

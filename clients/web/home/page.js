@@ -1,8 +1,9 @@
-import { account, hasLogin, shortName } from "../app/account.js";
+import { account, hasLogin } from "../app/account.js";
 import { button, card, h, hint } from "../app/dom.js";
 import { games } from "../app/games.js";
 import { t } from "../app/language.js";
-import { openLoginDialog } from "../app/login_form.js";
+import { isOffered, openLoginDialog } from "../app/login_form.js";
+import { nameTag, shownName } from "../app/names.js";
 import { liveQuery } from "../app/polling.js";
 import { server } from "../app/server.js";
 import { gameCards } from "./game_cards.js";
@@ -44,7 +45,7 @@ export function show({ signal }) {
 function hero(hasChess) {
   const { user } = account;
   const title = user
-    ? t(`Welcome, ${shortName(user.name)}`, `Witaj, ${shortName(user.name)}`)
+    ? t(`Welcome, ${shownName(user.name)}`, `Witaj, ${shownName(user.name)}`)
     : t("Come in, there is a free table", "Wejdź, jest wolny stolik");
   const lead = t(
     "Good games and good company. Nothing to install: pick a table and sit down.",
@@ -53,13 +54,14 @@ function hero(hasChess) {
   const play = h(
     "a",
     { class: "button primary large", href: "#/chess" },
-    user
+    user || !isOffered("guest")
       ? t("Play chess", "Zagraj w szachy")
       : t("Play chess as a guest", "Zagraj w szachy jako gość"),
   );
   const join =
     hasLogin &&
     !account.member &&
+    isOffered("register") &&
     button(t("Register", "Załóż konto"), () => openLoginDialog("register", "login"), "large");
   return h(
     "section",
@@ -95,12 +97,7 @@ function onlinePlayers({ count, players }) {
   const chips = players
     .slice(0, MOST_NAMES)
     .map(({ name }) =>
-      h(
-        "li",
-        { class: "chip" },
-        h("span", { class: "dot online" }),
-        h("span", { class: "clip" }, shortName(name)),
-      ),
+      h("li", { class: "chip" }, h("span", { class: "dot online" }), nameTag(name)),
     );
   return h(
     "ul",

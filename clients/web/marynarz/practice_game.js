@@ -1,6 +1,5 @@
 // A practice game against two bots. The page speaks the same lines as any student's program.
 
-import { account, shortName } from "../app/account.js";
 import { Connection, textOf } from "../app/connection.js";
 import { button, card, fill, h } from "../app/dom.js";
 import { t } from "../app/language.js";
@@ -56,12 +55,11 @@ export function practicePage(signal) {
 }
 
 class PracticeGame {
-  /** @type {import("./table_view.js").Player[]} */
-  #players = [
-    account.user ? shortName(account.user.name) : t("sailor", "marynarz"),
-    "Bosman",
-    "Majtek",
-  ].map((login) => ({ login, losses: 0 }));
+  /**
+   * Tables and replays are public and outlive an account, so the account's name is never the login.
+   * @type {import("./table_view.js").Player[]}
+   */
+  #players = [t("sailor", "marynarz"), "Bosman", "Majtek"].map((login) => ({ login, losses: 0 }));
   /** @type {import("./table_view.js").Round | null} */ #round = null;
   /** @type {Map<number, number> | null} the first of a round's two result lines */ #numbers = null;
   /** @type {Connection} */

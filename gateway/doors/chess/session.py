@@ -2,9 +2,11 @@
 
 import asyncio
 import hmac
+from collections.abc import Coroutine
 from dataclasses import replace
 
 from gateway.chat_attachment import ChatAttachment
+from gateway.doors.chess import account_requests
 from gateway.doors.chess.xml_codec import LONGEST_ATTRIBUTE, line_of, request_of
 from gateway.session import Session
 from gateway.state import Gateway
@@ -37,6 +39,8 @@ class ChessSession(Session[Item]):
         super().__init__(gateway)
         self._reader = DocumentReader()
         self._language = ENGLISH
+        self._admitted = Admitted("", 0, "")
+        self._is_host = False
         self._chess: Attachment | None = None
         self._chat: Attachment | None = None
         self._last_used: Attachment | None = None
@@ -76,7 +80,7 @@ class ChessSession(Session[Item]):
     def detached(self, attachment: Attachment) -> None:
         if attachment is self._chat:
             self._chat = None  # it has said why; the games go on, and a message attaches again
-        else:
+        elif attachment is self._chess:  # and not one of the guest who has since registered
             self.finish()
 
     def _serve(self, document: Element) -> None:
@@ -84,14 +88,30 @@ class ChessSession(Session[Item]):
             settings = self.gateway.settings
             self._answer(chess.About(settings.port("web"), settings.web_url))
         elif document.tag in _LOGINS:
-            if self.name:
+            if self.name and not (self._admitted.is_guest and document.tag == "register"):
                 raise Refusal("already-logged-in", "You are logged in as {name}.", name=self.name)
-            self._language = language_of(document.get("lang"))
-            self.spawn(self._log_in(document))
+            self._language = language_of(
+                document.get("lang", self._language if self.name else None)
+            )
+            self._spawn_for(document, self._log_in(document))
         elif self._chess is None:
             raise Refusal("not-logged-in", "Begin with register, login or guest.")
+        elif document.tag == "password":
+            change = self._change_password(document.get("old", ""), document.get("new", ""))
+            self._spawn_for(document, change)
+        elif type(request := request_of(document)) in account_requests.KINDS:
+            self._spawn_for(document, self._ask_accounts(request))
         else:
-            self._forward(request_of(document), self._chess)
+            self._forward(request, self._chess)
+
+    def _spawn_for(self, document: Element, work: Coroutine[None, None, None]) -> None:
+        async def refusing() -> None:
+            try:
+                await work
+            except Refusal as refusal:
+                self._refuse(refusal, document)
+
+        self.spawn(refusing())
 
     def _forward(self, request: Message, games: Attachment) -> None:
         if type(request) is chess.PrivateMessage:
@@ -138,27 +158,55 @@ class ChessSession(Session[Item]):
             attachment.send(message)
 
     async def _send_after(self, earlier: Attachment, then: Attachment, *messages: Message) -> None:
-        done = self.loop.create_future()
-        earlier.when_handled(lambda: done.set_result(None))
-        await asyncio.wait([done], timeout=_LONGEST_WAIT_FOR_ORDER)
+        await self._handled(earlier)
         self._send(then, *messages)
 
-    async def _log_in(self, document: Element) -> None:
+    async def _handled(self, attachment: Attachment | None) -> None:
+        if attachment and not attachment.is_handled:
+            done = self.loop.create_future()
+            attachment.when_handled(lambda: done.set_result(None))
+            await asyncio.wait([done], timeout=_LONGEST_WAIT_FOR_ORDER)
+
+    async def _ask_accounts(self, request: Message) -> None:
+        await self._handled(self._last_used)
+        caller = self._admitted.caller(self.address.network)
+        self._answer(await account_requests.answer(self.gateway.bus, caller, request))
+
+    async def _change_password(self, old: str, new: str) -> None:
+        caller = self._admitted.caller(self.address.network)
+        account_requests.require_account(caller)
+        await self._handled(self._last_used)
+        self.gateway.revocations.forget(self)  # the change ends every login but this one
         try:
-            admitted = await self._admit(document)
-        except Refusal as refusal:
-            self._refuse(refusal, document)
-            return
-        name, is_guest = admitted.name, admitted.is_guest
+            self._admitted = await self.gateway.logins.change_password(caller, old, new)
+        finally:
+            if not self.is_finishing:
+                self.authenticated(self._admitted)
+        self._say_ok()
+
+    async def _log_in(self, document: Element) -> None:
+        await self._handled(self._last_used)
+        self._admitted = admitted = await self._admit(document)
         secret = self.gateway.settings.chess_host_secret.encode()
-        is_host = bool(secret) and hmac.compare_digest(secret, document.get("host", "").encode())
-        hello = chess.Enter(name, is_host, account=admitted.account, address=self.address.network)
-        self._chess = self.attach(chess.SHARD, hello, self._hear)
+        if secret and hmac.compare_digest(secret, document.get("host", "").encode()):
+            self._is_host = True
+        for of_guest in filter(None, (self._chess, self._chat)):
+            of_guest.close()
+        self._chat = self._last_used = None
         self.authenticated(admitted)
-        self.logged_in(name)
+        hello = chess.Enter(
+            admitted.name, self._is_host, account=admitted.account, address=self.address.network
+        )
+        self._chess = self.attach(chess.SHARD, hello, self._hear)
+        self.logged_in(admitted.name)
         self._attached_chat()
         self._reader.splitter.limit = xml.LARGEST
-        self._say("ok", {"name": name, "token": admitted.token, "guest": is_guest, "host": is_host})
+        self._say_ok()
+
+    def _say_ok(self) -> None:
+        """Not through `_answer`: a link is stored, and must carry no token."""
+        name, token, is_guest = self._admitted.name, self._admitted.token, self._admitted.is_guest
+        self._say("ok", {"name": name, "token": token, "guest": is_guest, "host": self._is_host})
 
     async def _admit(self, document: Element) -> Admitted:
         logins = self.gateway.logins
@@ -166,7 +214,8 @@ class ChessSession(Session[Item]):
         if document.tag == "guest":
             return await logins.as_guest(self.address, name)
         if document.tag == "register":
-            return await logins.register(self.address, name, password, document.get("code", ""))
+            code, guest_token = document.get("code", ""), self._admitted.token
+            return await logins.register(self.address, name, password, code, guest_token)
         if not (token := document.get("token")):
             return await logins.with_password(self.address, name, password)
         return await logins.with_token(token, guests=True, address=self.address)

@@ -4,8 +4,10 @@ import pyte
 import pytest
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
+from proto.messages.accounts import SHARD
+from proto.messages.organisers import ListReports
 from tests.clients.szachy.console import Szachy, environment
-from tests.support.chess import PASSWORD, guest, register, signature
+from tests.support.chess import PASSWORD, Player, guest, register, signature
 from tests.support.programs import PATIENCE, run
 from tests.support.server import free_port
 
@@ -128,3 +130,24 @@ def test_the_servers_refusals_follow_the_users_locale(tmp_path, port):
     asked = "szachy", "--console", "127.0.0.1", "--port", port, "--name", "nikt", "--login"
     refused = run(*asked, env=env | {"SZACHY_PASSWORD": PASSWORD}, input="")
     assert "Nieprawidłowe imię lub hasło." in refused.stderr
+
+
+def test_a_guest_registers_blocks_reports_and_changes_the_password(tmp_path, server, port):
+    with console(tmp_path, port) as ala, guest(port, "trener") as pest:
+        game = begins(ala, pest, "white")
+        ala.types("password", "register Alina", "pierwsze-haslo", "inne")
+        ala.shows("A guest has no password.", "The two differ")
+        ala.types("zarejestruj Alina", "pierwsze-haslo", "pierwsze-haslo", "e4")
+        ala.shows("You are now Alina", "e2-e4")
+        pest.gets("game", white="Alina")
+        pest.gets("move", game=game, from_="Alina")
+        pest.asks("invite", to="Alina")
+        pest.asks("message", "oddaj hetmana", to="Alina")
+        ala.shows(f"{pest.name} (guest) invites you", f"<{pest.name} (guest)> oddaj hetmana")
+        ala.types(f"zgłoś {pest.name} udaje trenera", f"block {pest.name}", "block")
+        ala.shows("have your report", "You have blocked", f"Blocked: {pest.name} (guest)")
+        assert server.ask(SHARD, ListReports()).reports[0].quote == "oddaj hetmana"
+        ala.types(f"unblock {pest.name}", "hasło", "pierwsze-haslo", *["drugie-haslo"] * 2, "who")
+        ala.shows("You have unblocked", "Your password is changed", "Online")
+    with Player(port) as again:
+        again.enters("login", name="Alina", password="drugie-haslo")

@@ -213,6 +213,7 @@ def test_no_page_scrolls_sideways(visit, server, device, scheme):
             "chess": ".players",
             f"chat/{jan.name}": ".conversation .bubble",
             "mud": ".panel .primary",
+            "account": ".players li",
             "marynarz": "[aria-label=Ranking] div *",
             "marynarz/play": ".rules",
             f"chess/{game}": ".centered",

@@ -65,3 +65,10 @@ def test_an_invitation_reaches_jabber_clients_and_no_chess_connection(harness, o
     ola.awaits("<message from='ala@localhost'><body>Zagrasz? http://localhost/g/1</body></message>")
     ola.receives("<message from='localhost' type='chat'><body>A ze mną?</body></message>")
     assert player.news() == []
+
+
+def test_a_notice_for_an_earlier_owner_of_the_name_is_dropped(steady):
+    ola = steady.client("ola").available()
+    ola.news()
+    steady.notifies("Ala", "Ola", "Zagrasz?", "", (1,))
+    ola.hears_nothing()

@@ -52,4 +52,4 @@ def test_the_transcripts_are_true(tmp_path):
 
 def test_the_transcripts_show_every_request():
     shown = {re.match(r"<(\w+)", line)[1] for _, direction, line in LINES if direction == ">>"}
-    assert shown == {*REQUESTS.values(), "about", "register", "login", "guest"}
+    assert shown == {*REQUESTS.values(), "about", "register", "login", "guest", "password"}
