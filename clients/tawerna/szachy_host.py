@@ -2,16 +2,14 @@
 
 import os
 import secrets
-import socket
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-import psutil
-
 from clients.szachy.address import Address
 from clients.tawerna.launch import PrivateServer, free_port
+from proto.process.interfaces import lan_addresses
 from proto.settings import Environment
 
 PAGES_ABOVE = 1000
@@ -31,7 +29,7 @@ def hosting(port: int, folder: Path) -> Iterator[Hosted]:
     """The server keeps its data under `folder`, unless TAWERNA_DATA says otherwise."""
     env = Environment(os.environ)
     host, secret = env.text("HOST", "0.0.0.0"), secrets.token_urlsafe(18)
-    own, public = ("127.0.0.1", _lan_address()) if host in _EVERY_INTERFACE else (host, host)
+    own, public = ("127.0.0.1", lan_addresses()[0]) if host in _EVERY_INTERFACE else (host, host)
     ports = {"chess": port}
     variables = {
         "TAWERNA_HOST": host,
@@ -44,12 +42,3 @@ def hosting(port: int, folder: Path) -> Iterator[Hosted]:
         variables["TAWERNA_PUBLIC_URL"] = pages
     with PrivateServer(["accounts", "chess", "chat"], ports, variables):
         yield Hosted(Address(own, port), Address(public, port), web_port, secret)
-
-
-def _lan_address() -> str:
-    """The first IPv4 address that is not loopback; with none, the machine's name."""
-    for addresses in psutil.net_if_addrs().values():
-        for found in addresses:
-            if found.family == socket.AF_INET and not found.address.startswith("127."):
-                return found.address
-    return socket.gethostname()

@@ -85,7 +85,7 @@ export function hint(text) {
   return h("p", { class: "hint" }, text);
 }
 
-/** @param {string[]} headings @param {Child[][]} rows */
+/** @param {Child[]} headings @param {Child[][]} rows */
 export function table(headings, rows) {
   return h(
     "table",

@@ -28,6 +28,11 @@ import { store } from "./storage.js";
 const PRELOAD_AFTER = 5000;
 /** Each has a folder with a `page.js`. Any other address shows the home page. */
 const PAGES = [...games, { id: "account", title: t("My account", "Moje konto") }];
+/** Few open these, so they are not preloaded for everyone. */
+const RARE_PAGES = [
+  { id: "organiser", title: t("Organiser", "Organizator") },
+  { id: "card", title: t("Log in", "Logowanie") },
+];
 const LOGIN_ENDED = t(
   "You have been logged out. Your login has run out, the password was changed, or the account was banned or deleted.",
   "Nastąpiło wylogowanie. Logowanie wygasło, zmieniono hasło albo konto zablokowano lub usunięto.",
@@ -41,7 +46,7 @@ async function route() {
   const { signal } = (leaving = new AbortController());
   const [, id = "", detail = "", search = ""] =
     location.hash.match(/^#\/([^/?]*)\/?([^?]*)\??(.*)/) ?? [];
-  const found = PAGES.find((each) => each.id === id);
+  const found = [...PAGES, ...RARE_PAGES].find((each) => each.id === id);
   const page = await import(`../${found?.id ?? "home"}/page.js`).catch(reportError);
   if (signal.aborted) return;
   if (!page) return fill(main, unreachable());
@@ -78,6 +83,7 @@ function preloadPages() {
   if (hasOutage()) return void setTimeout(preloadPages, PRELOAD_AFTER);
   for (const id of ["home", ...PAGES.map((page) => page.id)])
     import(`../${id}/page.js`).catch(() => {});
+  if (profile.isOrganiser) import("../organiser/page.js").catch(() => {});
 }
 
 /**

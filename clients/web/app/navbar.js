@@ -8,6 +8,7 @@ import { switchLanguage, t } from "./language.js";
 import { openLoginDialog } from "./login_form.js";
 import { nameTag } from "./names.js";
 import { menu } from "./popups.js";
+import { profile } from "./profile.js";
 import { server } from "./server.js";
 import { readStored, store } from "./storage.js";
 
@@ -17,6 +18,13 @@ const links = new Map(
     h("a", { href: `#/${id}` }, icon(id), title, h("span", { class: "badge" })),
   ]),
 );
+const organiserLink = h(
+  "a",
+  { href: "#/organiser", hidden: true },
+  icon("group"),
+  t("Organiser", "Organizator"),
+);
+links.set("organiser", organiserLink);
 const who = h("div", { class: "account" });
 
 export const navbar = h(
@@ -83,3 +91,4 @@ function showUser() {
 document.documentElement.dataset.theme = readStored("theme") ?? "";
 if (hasLogin) showUser();
 account.on("change", showUser);
+profile.on("change", () => (organiserLink.hidden = !profile.isOrganiser));

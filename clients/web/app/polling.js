@@ -11,8 +11,9 @@ const LATE_AFTER = 2500;
 
 /**
  * Greys `view` out and labels it whenever what it shows is not current.
- * @param {AbortSignal} signal @param {string} route @param {Record<string, string | number>} parameters
- * @param {HTMLElement} view
+ * @param {AbortSignal} signal
+ * @param {string | (() => Promise<import("./server.js").Reply>)} route or a function that asks
+ * @param {Record<string, string | number>} parameters @param {HTMLElement} view
  * @param {(reply: import("./server.js").Reply) => boolean | void} onReply returns true to stop
  * @returns {HTMLElement} holds the view and its label
  */
@@ -32,13 +33,18 @@ export function poll(signal, route, parameters, view, onReply, everyMilliseconds
     else label.remove();
   }
 
+  function ask() {
+    if (typeof route === "function") return route();
+    // What chess lists depends on who asks. Marynarz knows no accounts.
+    const token = route.startsWith("marynarz/") ? undefined : account.member?.token;
+    return query(route, parameters, token);
+  }
+
   async function refresh() {
     if (signal.aborted) return;
     if (!document.hidden || !hasReply) {
       const late = setTimeout(() => label.textContent || show("slow"), LATE_AFTER);
-      // What chess lists depends on who asks. Marynarz knows no accounts.
-      const token = route.startsWith("marynarz/") ? undefined : account.member?.token;
-      const reply = await query(route, parameters, token);
+      const reply = await ask();
       clearTimeout(late);
       const isAnswered = reply.refusal !== NO_ANSWER;
       show(isAnswered ? "fine" : "down");

@@ -29,6 +29,10 @@ class Profile extends Emitter {
     return blocks ? [...blocks.names, ...blocks.addresses] : [];
   }
 
+  get isOrganiser() {
+    return this.details?.role === "organiser";
+  }
+
   /** When the mute ends, if there is one. */
   get mutedUntil() {
     const end = new Date(1000 * (this.details?.muted_until ?? 0));

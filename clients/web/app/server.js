@@ -28,21 +28,22 @@ const POST_TIMEOUT = 30_000;
 const GET_TIMEOUT = 6000;
 
 /**
- * @param {string} route under `api/` @param {object} [body] makes it a POST
+ * @param {string} route under `api/` @param {object} [body] makes it a POST: a Blob, or else JSON
  * @param {{ token?: string, timeout?: number }} [options] @returns {Promise<Reply>}
  */
 export async function request(route, body, options = {}) {
   const { token, timeout = body ? POST_TIMEOUT : GET_TIMEOUT } = options;
+  const isFile = body instanceof Blob;
   try {
     const response = await fetch(`api/${route}`, {
       method: body ? "POST" : "GET",
       headers: {
         "Accept-Language": language,
-        ...(body && { "Content-Type": "application/json" }),
+        ...(body && !isFile && { "Content-Type": "application/json" }),
         // A token holds a name, and a header cannot hold every letter.
         ...(token && { Authorization: `Bearer ${encodeURIComponent(token)}` }),
       },
-      body: JSON.stringify(body),
+      body: isFile ? body : JSON.stringify(body),
       signal:
         timeout < Infinity
           ? /** @type {any} newer than TypeScript 4.8 */ (AbortSignal).timeout(timeout)

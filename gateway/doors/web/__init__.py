@@ -17,6 +17,7 @@ from gateway.doors.web import (
     export,
     health,
     login,
+    login_cards,
     pages,
     websocket_routes,
 )
@@ -42,7 +43,7 @@ async def _open(gateway: Gateway, listener: socket.socket) -> object:
     admit = admission.middleware(gateway, proxies, addresses)
     app = web.Application(middlewares=[admit, guard.middleware()])
     app.on_response_prepare.append(pages.add_safety_headers)
-    for part in (about, api, class_upload, export, health, login, websocket_routes):
+    for part in (about, api, class_upload, export, health, login, login_cards, websocket_routes):
         app.add_routes(part.routes(gateway))
     app.add_routes(pages.routes())
     runner = web.AppRunner(app)

@@ -16,7 +16,7 @@ from aiohttp import hdrs, web
 from gateway.doors.web import api_input, gateway_orders
 from gateway.state import Gateway
 from proto.errors import Refusal
-from proto.messages import accounts
+from proto.messages import accounts, organisers
 from proto.messages.base import Order, Query, Request, kinds
 from proto.messages.callers import Caller, Role
 from proto.messages.public import view
@@ -56,7 +56,7 @@ async def _serve(
         return error_response(request, refusal, login_status(refusal))
     try:
         if issubclass(kind, Order):
-            asked: Request[Any] = api_input.from_body(kind, await _body(gateway, request))
+            asked: Request[Any] = api_input.from_body(kind, await body_of(gateway, request))
         else:
             asked = api_input.from_parameters(kind, request.query)
         answer = await gateway.bus.ask(shard, asked, caller, PATIENCE)
@@ -82,12 +82,19 @@ async def caller_of(gateway: Gateway, request: web.Request) -> Caller:
     return await gateway.logins.caller(address, api_input.token_in(token), PATIENCE)
 
 
+async def organiser_of(gateway: Gateway, request: web.Request) -> Caller:
+    """For work that the gateway does itself. The accounts service refuses anyone else."""
+    caller = await caller_of(gateway, request)
+    await gateway.bus.ask(accounts.SHARD, organisers.ListGroups(), caller, PATIENCE)
+    return caller
+
+
 def login_status(refusal: Refusal) -> int | None:
     """For a refusal of the bearer token. Elsewhere `bad-login` is about a password in the body."""
     return 401 if refusal.code == "bad-login" else None
 
 
-async def _body(gateway: Gateway, request: web.Request) -> dict[str, Any]:
+async def body_of(gateway: Gateway, request: web.Request) -> dict[str, Any]:
     try:
         async with asyncio.timeout(gateway.settings.login_timeout):
             return await api_input.json_body(request)

@@ -14,7 +14,7 @@ from proto.messages.accounts import SHARD
 from proto.messages.base import unpack_message
 from proto.messages.class_lists import IMPORT_SECONDS, ClassList, Upload
 from proto.messages.delivery import Refused
-from proto.messages.organisers import ImportClass, ListGroups
+from proto.messages.organisers import ImportClass
 from proto.messages.public import view
 from proto.tables.rows import MOST_BYTES, file_too_large
 from proto.text.wording import Phrase
@@ -29,9 +29,7 @@ def routes(gateway: Gateway) -> list[web.RouteDef]:
 
 async def _serve(gateway: Gateway, reading: asyncio.Lock, request: web.Request) -> web.Response:
     try:
-        caller = await api.caller_of(gateway, request)
-        # Only an organiser may ask this, so nobody else's file is even received.
-        await gateway.bus.ask(SHARD, ListGroups(), caller, api.PATIENCE)
+        caller = await api.organiser_of(gateway, request)  # nobody else's file is even received
         upload = api_input.from_parameters(Upload, request.query)
         data = await _body(gateway, request)
         async with reading:

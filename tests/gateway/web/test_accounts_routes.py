@@ -53,6 +53,8 @@ ROUTES = {
     "organiser/reports": ("organiser", None),
     "organiser/reports/resolve": ("organiser", {"id": 1}),
     "organiser/log": ("organiser", None),
+    "organiser/addresses": ("organiser", None),
+    "organiser/qr": ("organiser", {"texts": ["żółw", ""]}),
 }
 
 
@@ -117,9 +119,17 @@ def test_a_route_serves_only_those_who_may(server, callers, route):
     allowed = caller(server, lowest, f"own-{route}") if lowest == "player" else callers[lowest]
     status, answer = call(server, route, body, allowed)
     assert status == 200, answer
-    if lowest == "organiser" and body is not None:
+    if lowest == "organiser" and body is not None and route != "organiser/qr":
         latest = server.ask(SHARD, ReadLog()).entries[0]
         assert latest.actor == "organiser" and latest not in logged.entries
+
+
+@pytest.mark.parametrize(
+    ("texts", "error"),
+    [(["a"] * 11, "too-large"), (["ż" * 501], "too-large"), ("a", "bad-request")],
+)
+def test_qr_codes_have_limits(server, callers, texts, error):
+    assert call(server, "organiser/qr", {"texts": texts}, callers["organiser"])[1]["error"] == error
 
 
 def test_an_organiser_sees_tells_and_removes_those_who_are_connected(server, callers):
