@@ -206,10 +206,9 @@ class Shard:
     def _jobs(self) -> Iterator[Job]:
         """What is still to do, judged by the stored state. After a reload it skips what is done."""
         delivery, dispatcher = self._delivery, self._dispatcher
-        for link in tuple(delivery.links.values()):
-            if link.boot == RESTORED_BOOT:
-                yield from self._closing(link)
-                delivery.end_link(link.peer)
+        for link in [link for link in delivery.links.values() if link.boot == RESTORED_BOOT]:
+            yield from self._closing(link)
+            delivery.end_link(link.peer)
         if self.inbox and self._until_tick() <= 0:
             yield (self._tick,)
         if self._waiting.earliest <= self._moment.wall:
@@ -217,12 +216,12 @@ class Shard:
                 yield dispatcher.resume, entry
         for packet in self.inbox:
             yield from self._jobs_in(packet)
-        for link in list(delivery.links.values()):
-            if self._departures.includes(link.peer, link.boot):
+        for link in tuple(delivery.links.values()):
+            has_left = self._departures.includes(link.peer, link.boot)
+            if has_left or self._is_gone(link):
                 yield from self._closing(link)
+            if has_left:
                 delivery.end_link(link.peer)
-            elif self._is_gone(link):
-                yield from self._closing(link)
         while self.is_closing and delivery.hellos:
             yield dispatcher.turn_away, next(iter(delivery.hellos))
         if self._follower.must_probe:

@@ -126,7 +126,8 @@ def test_one_command_and_then_a_class_its_cards_a_reset_and_a_ban(browser, tmp_p
         teacher.page.locator("[name=name]").fill("trener")
         submit_login(teacher, "hetman-i-wieża")
         teacher.sees("Welcome, trener")
-        assert server.run(*"tawerna admin user role trener organiser".split()).returncode == 0
+        made = server.run("tawerna", "admin", "user", "role", "trener", "organiser")
+        assert made.returncode == 0
 
         teacher.page.reload()
         teacher.page.get_by_role("link", name="Organiser").click()
