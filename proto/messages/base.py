@@ -107,11 +107,34 @@ def message(tag: str | type[M], /) -> type[M] | Callable[[type[M]], type[M]]:
 def _declare(tag: str, cls: type[M]) -> type[M]:
     if tag.encode() in _decoders:
         raise TypeError(f"Two messages have the tag {tag}.")
-    made = dataclasses.dataclass(slots=True)(cls)
+    # A worker declares some 200 messages on its way to its first command. Sharing these methods,
+    # instead of compiling them and a docstring for each class, saves two thirds of that time.
+    cls.__doc__ = cls.__doc__ or tag
+    for name, shared in ("__eq__", _equal), ("__hash__", None), ("__repr__", _describe):
+        if name not in vars(cls):
+            setattr(cls, name, shared)
+    made = dataclasses.dataclass(slots=True, eq=False, repr=False)(cls)
     names = [field.name for field in dataclasses.fields(made)]  # type: ignore[arg-type]
     _decoders[tag.encode()] = made, len(names)
     _encoders[made] = tag.encode(), _getter(names)
     return made
+
+
+def _equal(one: Any, other: object) -> Any:
+    if type(one) is not type(other):
+        return NotImplemented
+    return all(getattr(one, name) == getattr(other, name) for name in _compared(type(one)))
+
+
+@cache
+def _compared(kind: Any) -> tuple[str, ...]:
+    return tuple(field.name for field in dataclasses.fields(kind) if field.compare)
+
+
+def _describe(value: Any) -> str:
+    shown = (field.name for field in dataclasses.fields(value) if field.repr)
+    fields = ", ".join(f"{name}={getattr(value, name)!r}" for name in shown)
+    return f"{type(value).__qualname__}({fields})"
 
 
 def tag_of(kind: type[Message]) -> str:

@@ -38,6 +38,7 @@ def environment(**settings):
     env = {name: value for name, value in os.environ.items() if not name.startswith("TAWERNA_")}
     env["PATH"] = f"{Path(sys.executable).parent}:{env['PATH']}"
     env["LANGUAGE"] = "en"
+    env.pop("PYTHONDONTWRITEBYTECODE", None)  # or each of a server's processes compiles its code
     settings = {"host": "127.0.0.1", **settings}
     return env | {f"TAWERNA_{name.upper()}": str(value) for name, value in settings.items()}
 
