@@ -9,7 +9,7 @@ from proto.errors import Refusal
 from proto.messages.class_lists import ClassList
 from proto.messages.organisers import MOST_PUPILS, Pupil
 from proto.tables import headings, plain_list, reader
-from proto.tables.rows import Reading, Row, quoted
+from proto.tables.rows import FORMULA_ERROR, Reading, Row, quoted
 from proto.text.controls import printable
 from proto.text.wording import phrase
 
@@ -41,6 +41,8 @@ _HEADINGS = {
     }.items()
     for heading in known
 }
+_NUMBERING = ("", "lp", "nr", "no", "numer", "nrwdzienniku", "numerwdzienniku")
+"""Headings that nobody expects to be used."""
 _TITLE_ROWS = 30
 _LOST_LETTER = re.compile(r"\ufffd|\?\w|\w\?")
 _ROUNDED_NUMBER = re.compile(r"\d[.,]\d+E\+\d+")
@@ -116,7 +118,11 @@ def _parted_by_spaces(reading: Reading) -> _Headed | None:
 def _pupils(table: _Headed) -> Iterator[Pupil]:
     columns, heading, reading = _resolved(table), table.heading, table.reading
     _check_rows_above(table)
-    unused = [cell for at, cell in enumerate(heading.cells) if cell and at not in columns.values()]
+    unused = [
+        cell
+        for at, cell in enumerate(heading.cells)
+        if at not in columns.values() and headings.key(cell) not in _NUMBERING
+    ]
     if unused:
         listed = ", ".join(map(quoted, unused[:20]))
         reading.notes.append(phrase("These columns are not used: {columns}.", columns=listed))
@@ -203,6 +209,14 @@ def _pupil(row: Row, columns: dict[_Column, int]) -> Pupil:
 
 def _checked(pupil: Pupil) -> Pupil:
     """What a spreadsheet has spoiled while saving must not become a login."""
+    for cell in pupil.login, pupil.first_name, pupil.surname, pupil.password:
+        if FORMULA_ERROR.fullmatch(cell):
+            raise Refusal(
+                "bad-file",
+                "Row {row}: {cell} is a formula's error. Correct that cell.",
+                row=pupil.row,
+                cell=cell,
+            )
     for name in pupil.login, pupil.first_name, pupil.surname:
         if _LOST_LETTER.search(name):
             raise Refusal(

@@ -16,6 +16,10 @@ MOST_ROWS = 5000
 """That are not empty."""
 
 _RULE = re.compile(r"[,;\t|]*|[-=+:|,;\s]{3,}|```\w*")
+FORMULA_ERROR = re.compile(
+    r"#(N/A|N/D!?|DIV/0!|DZIEL/0!|(NAME|NAZWA)\?|(REF|VALUE|NUM|NULL|SPILL|ADR|ARG|LICZBA|ZERO)!)"
+)
+"""As Excel shows it, in English and in Polish."""
 _COMMENT = re.compile(r"#(?!\d+ +\S).")
 """`#1 Team` is a name."""
 _TITLE = re.compile(
@@ -104,7 +108,7 @@ def tidied(records: Iterable[tuple[int, Sequence[str]]], separator: str = "") ->
             cells.pop()
         if _RULE.fullmatch("".join(cells)) or cells[0].startswith("sep="):
             continue
-        if not _COMMENT.match(cells[0]):
+        if not _COMMENT.match(cells[0]) or FORMULA_ERROR.fullmatch(cells[0]):
             reading.rows.append(Row(number, cells))
         elif len(cells) > 1 or not cells[0].startswith("# "):  # it may be somebody's name
             reading.notes.append(phrase("Row {row} starts with #, so it is skipped.", row=number))

@@ -56,7 +56,7 @@ export function form(look, submit, ...children) {
   return h("form", { class: look, onsubmit }, ...children);
 }
 
-/** @param {string} label @param {HTMLElement} control */
+/** @param {Child} label @param {HTMLElement} control */
 export function field(label, control) {
   return h("label", { class: "field" }, h("span", {}, label), control);
 }

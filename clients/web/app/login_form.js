@@ -61,6 +61,7 @@ export function loginForm(wanted, onLoggedIn) {
     autocomplete: "username",
     autofocus: true,
   });
+  const nameLabel = h("span");
   const password = passwordField(t("Password", "Hasło"), "password", "current-password");
   const code = plainInput({ name: "code", maxlength: 64 });
   const codeField = field(t("Joining code", "Kod dołączenia"), code);
@@ -75,6 +76,8 @@ export function loginForm(wanted, onLoggedIn) {
 
   function adapt() {
     const [isGuest, isNew] = [method() === "guest", method() === "register"];
+    // Asked for a name, a pupil types her own and not the one on her card.
+    fill(nameLabel, isGuest ? t("Name", "Imię") : "Login");
     password.element.hidden = isGuest;
     name.required = password.input.required = !isGuest;
     code.required = isNew && admission.registration === "code";
@@ -93,7 +96,7 @@ export function loginForm(wanted, onLoggedIn) {
     if (name.value && !name.value.trim())
       return fill(
         problem,
-        t("A name cannot be only spaces.", "Imię nie może być samymi spacjami."),
+        t("A name cannot be only spaces.", "Nazwa nie może być samymi spacjami."),
       );
     submit.disabled = true;
     const refusal = await account.logIn(method(), {
@@ -111,7 +114,7 @@ export function loginForm(wanted, onLoggedIn) {
     "stack login-form",
     enter,
     methods.length > 1 && tabs.element,
-    field(t("Name", "Imię"), name),
+    field(nameLabel, name),
     password.element,
     codeField,
     note,

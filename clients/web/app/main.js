@@ -93,7 +93,8 @@ function preloadPages() {
 function showDismissal(why) {
   const isVague = why.code === "bad-login";
   if (isVague && why.wasGuest) return;
-  const shown = closableNotice(isVague ? LOGIN_ENDED : explain(why));
+  // The reason for a kick is the organiser's own words, which alone may explain nothing.
+  const shown = closableNotice(h("b", {}, LOGGED_OUT), " ", isVague ? LOGIN_ENDED : explain(why));
   const loggedIn = new AbortController();
   const remove = () => {
     shown.remove();

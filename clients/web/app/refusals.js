@@ -11,8 +11,8 @@ const OWN = {
   conflict: t("Someone in the room already has your name.", "Ktoś w tym pokoju ma już twoje imię."),
   "item-not-found": t("There is nobody at this address.", "Pod tym adresem nikogo nie ma."),
   "service-unavailable": t(
-    "Not delivered: there is no such person, or their mailbox is full.",
-    "Nie dostarczono: nie ma takiej osoby albo ma pełną skrzynkę.",
+    "Not delivered: there is no such person, or they cannot get your messages.",
+    "Nie dostarczono: nie ma takiej osoby albo nie może dostawać twoich wiadomości.",
   ),
   "remote-server-not-found": t(
     "Other Jabber servers cannot be reached from here.",

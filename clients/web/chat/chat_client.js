@@ -244,8 +244,11 @@ export class ChatClient extends Emitter {
       profile.refresh(); // the cause may be a mute
       return this.with(from).noteError(message);
     }
-    if (type === "headline" && from === server.domain)
+    if (type === "headline" && from === server.domain) {
+      // It tells of a mute, which has a notice of its own, or is an announcement, as chess hears too.
+      if ("chess" in server.ports) return void profile.refresh();
       return showAnnouncement(child(message, "body")?.textContent ?? "");
+    }
     if (type === "groupchat") return this.#onRoomMessage(message, from, nickname);
     // Only the server, speaking for this account, may forward.
     const wrapper =

@@ -174,7 +174,7 @@ function loginLink(base, { name, password }, hasPassword) {
 function loginCard(card, address, image) {
   const lines = [
     [t("Address", "Adres"), address],
-    [t("Name", "Imię"), card.name],
+    ["Login", card.name],
     [t("Password", "Hasło"), card.password],
   ];
   const terms = lines.flatMap(([label, text]) => [h("dt", {}, label), h("dd", {}, text)]);

@@ -279,7 +279,7 @@ function previewTable(rows) {
   }
   return table(
     [
-      t("Row", "Nr"),
+      t("Row", "Wiersz"),
       t("First name", "Imię"),
       t("Surname", "Nazwisko"),
       "Login",

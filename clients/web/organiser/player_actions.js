@@ -93,8 +93,11 @@ function whom(names) {
   return h("blockquote", {}, names.slice(0, MOST_NAMED).join(", "), more);
 }
 
-function reasonField() {
-  const input = h("input", { maxlength: LONGEST_TEXT });
+const FOR_THE_LOG = t("Only organisers will see it", "Zobaczą go tylko organizatorzy");
+
+/** @param {string} placeholder says who will read it */
+function reasonField(placeholder = FOR_THE_LOG) {
+  const input = h("input", { maxlength: LONGEST_TEXT, placeholder });
   return { input, element: field(t("Reason (optional)", "Powód (nieobowiązkowy)"), input) };
 }
 
@@ -249,7 +252,8 @@ function unmute(name) {
 
 /** @param {string} name */
 function kick(name) {
-  const [reason, shown] = [reasonField(), shownName(name)];
+  const reason = reasonField(t("They will see it", "Ta osoba go zobaczy"));
+  const shown = shownName(name);
   actionDialog(
     {
       title: t(`Kick ${shown}`, `Wyrzuć: ${shown}`),
@@ -264,8 +268,8 @@ function kick(name) {
       "p",
       {},
       t(
-        "They are disconnected from every game, and can come back at once.",
-        "Ta osoba zostanie rozłączona ze wszystkich gier i może od razu wrócić.",
+        "They are disconnected from every game, and can log in again at once.",
+        "Ta osoba zostanie rozłączona ze wszystkich gier i może od razu znów się zalogować.",
       ),
     ),
     reason.element,

@@ -228,6 +228,16 @@ def test_a_mute_and_an_announcement_are_shown_until_closed(visit, server):
     ala.sees(f"Announcement: {MARKUP}", ".closable")
 
 
+def test_in_chat_a_mute_is_told_once_and_a_kick_says_more_than_its_reason(visit, server):
+    ala = visit("ala").opens("chat/cisza@rooms.localhost")
+    ala.sees(f"Here: {ala.name}")
+    server.ask(SHARD, Mute(ala.name, 10))
+    ala.sees("An organiser has muted you until", ".closable")
+    expect(ala.page.locator(".closable")).to_have_count(1)
+    assert server.run("tawerna", "admin", "kick", ala.name, "przerwa").returncode == 0
+    ala.sees("You have been logged out. przerwa", ".closable")
+
+
 def test_the_form_shows_the_password_and_refuses_a_name_of_spaces(visit):
     ala = visit(device=PHONE).opens("chess")
     for method in ("guest", "register"):

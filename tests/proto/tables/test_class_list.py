@@ -137,6 +137,10 @@ def test_the_words_of_a_line(content, last):
         ("imię;nazwisko\n?ucja;Nowak", r"Row 2: \?ucja lost a letter"),
         ("?ucja Nowak", r"Row 1: \?ucja lost a letter"),
         ("login;hasło\nala;1,23457E+11", "Row 2: the spreadsheet has rounded the password"),
+        ("imię;nazwisko\nAla;Lis\n#N/D!;Kot", "Row 3: #N/D! is a formula's error"),
+        ("imię;nazwisko\nAla;#NAME?", r"Row 2: #NAME\? is a formula's error"),
+        ("login;hasło\nala;#DZIEL/0!", "Row 2: #DZIEL/0! is a formula's error"),
+        ("ala\n#REF!", "Row 2: #REF! is a formula's error"),
         ("login;hasło\n", "no pupils"),
         ("", "no pupils"),
         ("ala\n" * 501, "at most 500 pupils"),
@@ -157,6 +161,12 @@ def test_what_was_assumed_or_skipped_is_said_and_travels():
         "These columns are not used: Pasword.",
         "Row 4 (Razem: 1) is skipped as a title or ",
     ]
+
+
+def test_a_column_of_numbers_needs_no_note_and_an_error_in_it_loses_no_pupil():
+    found = read("Lp.;Imię;Nazwisko\n#ADR!;Łucja;Żak\n2;Jan;Kot")
+    assert [pupil.surname for pupil in found.pupils] == ["Żak", "Kot"]
+    assert found.notes == ()
 
 
 PIECES = [
