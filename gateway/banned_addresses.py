@@ -4,6 +4,7 @@ import asyncio
 import logging
 import time
 from collections.abc import Iterable
+from contextlib import suppress
 
 from gateway.bus_client import BusClient
 from proto import networks
@@ -16,6 +17,7 @@ log = logging.getLogger(__name__)
 REFUSAL = Refusal("address-banned", "Your network address is banned on this server.")
 # Clients know that they should not reconnect after this code.
 _KICK = Refusal("kicked", "Your network address is banned on this server.")
+_FIRST_READ_SECONDS = 2.0
 _READ_EVERY = 0.5
 _PAUSE_AFTER_REFUSAL = 5.0
 
@@ -47,6 +49,11 @@ class BannedAddresses:
     def __contains__(self, address: str) -> bool:
         return self._list.covers(address, time.time())
 
+    async def read_first(self) -> None:
+        """Call it before accepting. It gives up soon, so that Marynarz never needs accounts."""
+        with suppress(Refusal, TimeoutError):
+            await self._refresh(_FIRST_READ_SECONDS)
+
     async def run(self) -> None:
         """Until cancelled."""
         while True:
@@ -57,8 +64,8 @@ class BannedAddresses:
                 await asyncio.sleep(_PAUSE_AFTER_REFUSAL)
             await asyncio.sleep(_READ_EVERY)
 
-    async def _refresh(self) -> None:
-        found = await self._bus.ask(SHARD, ListAddressBans(self._digest))
+    async def _refresh(self, seconds: float | None = None) -> None:
+        found = await self._bus.ask(SHARD, ListAddressBans(self._digest), seconds=seconds)
         if found.bans is not None:
             self._list, self._digest = BanList(found.bans), found.digest
             for client in list(self._bus.clients):

@@ -50,6 +50,7 @@ async def serve(process: Process) -> None:
     if process.is_successor:  # its predecessor serves meanwhile, so there is no hurry
         installed.preload_all()
         await _until(lambda: bus.socket.is_connected or process.stopping)
+    await gateway.banned_addresses.read_first()
     if process.stopping:
         return
     gc.freeze()

@@ -16,9 +16,6 @@ from tests.support.programs import ROOT
 
 KEY_POSITIONS = {"Refusal": 1, "phrase": 0}
 PASSES_KEYS_ON = {"proto/messages/delivery.py"}
-UNCONVERTED = (
-    #
-)
 OTHERS = [language for language in LANGUAGES if language != ENGLISH]
 
 
@@ -39,7 +36,7 @@ def calls():
     for package in ("gateway", "proto", "services"):
         for file in sorted((ROOT / package).rglob("*.py")):
             name = str(file.relative_to(ROOT))
-            if name not in PASSES_KEYS_ON and not name.startswith(UNCONVERTED):
+            if name not in PASSES_KEYS_ON:
                 found += [(f"{name}:{n}", *rest) for n, *rest in calls_in(file.read_text())]
     return found
 

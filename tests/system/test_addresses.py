@@ -168,6 +168,22 @@ def test_a_ban_closes_and_refuses_on_every_port_until_it_is_lifted(server):
     eventually(lambda: post(server, "login", ALA, banned)[0] == 200)
 
 
+def test_a_new_gateway_knows_the_bans_before_it_greets_anyone(server):
+    server.ask(SHARD, BanAddress("127.0.9.9"))
+    with server.frozen("gateway"):
+        queued = Peer(server.ports["marynarz"], source="127.0.9.9")
+        server.kill("gateway")
+    with queued:
+        assert queued.rest() == b"ERROR\n"
+    server.ask(SHARD, UnbanAddress("127.0.9.9"))
+
+
+def test_a_new_gateway_opens_while_accounts_is_down(server):
+    with server.frozen("accounts"):
+        server.kill("gateway")
+        marynarz.Player(server.ports["marynarz"], "bot").leaves()
+
+
 def test_a_banned_browser_reads_why(server):
     server.ask(SHARD, BanAddress(HERE))
     eventually(lambda: get(server, "/").status == 403)
