@@ -45,7 +45,7 @@ async def _typed(client: ClientState) -> AsyncGenerator[str, None]:
     def status() -> str:
         controller = client.current
         return (
-            f" {drawing.players(controller.game)}   {controller.state}"
+            f" {drawing.players(controller.game)}\n {controller.state}"
             if controller
             else " No game yet."
         )

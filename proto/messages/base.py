@@ -121,9 +121,10 @@ def _declare(tag: str, cls: type[M]) -> type[M]:
 
 
 def _equal(one: Any, other: object) -> Any:
-    if type(one) is not type(other):
+    kind: Any = type(one)
+    if kind is not type(other):
         return NotImplemented
-    return all(getattr(one, name) == getattr(other, name) for name in _compared(type(one)))
+    return all(getattr(one, name) == getattr(other, name) for name in _compared(kind))
 
 
 @cache

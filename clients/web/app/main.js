@@ -33,9 +33,10 @@ const RARE_PAGES = [
   { id: "organiser", title: t("Organiser", "Organizator") },
   { id: "card", title: t("Log in", "Logowanie") },
 ];
+const LOGGED_OUT = t("You have been logged out.", "Nastąpiło wylogowanie.");
 const LOGIN_ENDED = t(
-  "You have been logged out. Your login has run out, the password was changed, or the account was banned or deleted.",
-  "Nastąpiło wylogowanie. Logowanie wygasło, zmieniono hasło albo konto zablokowano lub usunięto.",
+  "Your login has run out, the password was changed, or the account was banned or deleted.",
+  "Logowanie wygasło, zmieniono hasło albo konto zablokowano lub usunięto.",
 );
 
 const main = h("main", { tabindex: -1 });

@@ -116,7 +116,8 @@ def test_a_terminal_gets_a_coloured_board_and_live_clocks(tmp_path, port):
         row_with("ruch>")
         ala.send(f"invite {ola.name} white 300+2\r")
         ola.asks("accept", game=ola.gets("invite").get("game"))
-        row_with("5:00   Your move.")
+        row_with("(black)  5:00")
+        row_with(" Your move.")
         first_rank = row_with(" 1  ♜  ♞  ♝  ♛  ♚  ♝  ♞  ♜ ")
         a1, b1, c1 = (first_rank[x].bg for x in (4, 7, 10))
         assert a1 == c1 != b1

@@ -245,7 +245,7 @@ def test_a_link_brings_a_guest_and_then_a_spectator(visit):
     ala, ola, ela = visit(), visit(), visit()
     ala.opens("chess").enters_as_guest("ala").presses("Get a link")
     ola.page.goto(ala.page.get_by_label("Link").input_value())
-    ola.enters_as_guest("ola").sees("ala invites you to play")
+    ola.enters_as_guest("ola").sees("ala (guest) invites you to play")
     ola.presses("Accept")
     ala.sees("ola", ".top")
     ola.says("dzień dobry")
