@@ -21,6 +21,8 @@ from tests.support.peer import Peer
 from tests.support.programs import PATIENCE, eventually
 from tests.support.server import Server, free_port
 
+pytestmark = pytest.mark.long
+
 
 def only_line_of_failed_start(server):
     """What the server itself printed, without honcho's notes on starting and stopping."""
@@ -118,7 +120,7 @@ def test_nothing_outlives_a_closed_terminal(tmp_path):
     eventually(lambda: all(map(is_gone, family)))
 
 
-@pytest.mark.parametrize("method", ["fork", pytest.param("forkserver", marks=pytest.mark.long)])
+@pytest.mark.parametrize("method", ["fork", "forkserver"])
 def test_a_killed_honcho_stops_its_server_gently_and_spares_a_worker_started_by_hand(
     tmp_path, method
 ):
@@ -144,7 +146,6 @@ def test_a_killed_honcho_stops_its_server_gently_and_spares_a_worker_started_by_
         assert server.pid("marynarz.2") == by_hand
 
 
-@pytest.mark.long
 def test_a_start_waits_for_a_process_of_the_last_server_that_is_still_stopping(tmp_path):
     server = Server(tmp_path, "marynarz")
     stopping = folder.lock(server.data, "gateway.1")
@@ -157,7 +158,6 @@ def test_a_start_waits_for_a_process_of_the_last_server_that_is_still_stopping(t
         starting.result().stop()
 
 
-@pytest.mark.long
 def test_nothing_outlives_a_honcho_killed_while_starting(tmp_path):
     server = Server(tmp_path, command=["tawerna", "serve"])
     server.launch()
@@ -169,7 +169,6 @@ def test_nothing_outlives_a_honcho_killed_while_starting(tmp_path):
         eventually(lambda: all(map(is_gone, family)))  # each copy of honcho awaits its process
 
 
-@pytest.mark.long
 def test_under_nohup_a_server_and_a_worker_outlive_their_shell(tmp_path):
     def in_shell(*command):
         return ["sh", "-c", 'nohup "$@" & wait', "sh", *command]

@@ -12,6 +12,8 @@ from tests.support.browser import PHONE, fresh_name
 from tests.support.link_proxy import LinkProxy
 from tests.support.programs import eventually
 
+pytestmark = pytest.mark.long
+
 DOORS = ["chess", "xmpp", "mud", "marynarz"]
 SETTINGS = {"mud_pace": 0, "marynarz_timeout": 600, "login_timeout": 600}
 
@@ -99,7 +101,7 @@ def losses(ala):
     return ala.page.locator(".pips .lost")
 
 
-@pytest.mark.parametrize("lost", [pytest.param("up", marks=pytest.mark.long), "down"])
+@pytest.mark.parametrize("lost", ["up", "down"])
 def test_accept_a_draw_offer_and_resign_survive_a_cut(behind, link, jan, lost):
     """`up` loses the action on its way, and `down` its answer. A repeat would be refused aloud."""
     ala = behind("ala")
@@ -154,7 +156,6 @@ def test_in_an_outage_chess_actions_fail_aloud_and_a_move_waits(behind, link, ja
     expect(ala.page.locator(".failure", has_text="Resigning")).to_have_count(0)
 
 
-@pytest.mark.long
 def test_a_stall_is_shown_and_what_arrives_late_is_not_repeated(behind, link, jan):
     ala = behind("ala")
     playing(ala, jan)
@@ -171,7 +172,6 @@ def test_a_stall_is_shown_and_what_arrives_late_is_not_repeated(behind, link, ja
     expect(ala.page.locator(".bubble")).to_have_text(["raz", "dwa"])
 
 
-@pytest.mark.long
 def test_an_action_that_dies_with_the_gateway_is_shown_and_not_repeated(behind, server, link):
     ala = behind("ala")
     with chess.register(server.ports["chess"]) as jan:
@@ -186,7 +186,6 @@ def test_an_action_that_dies_with_the_gateway_is_shown_and_not_repeated(behind, 
     ala.sees_move("e2-e4")
 
 
-@pytest.mark.long
 def test_the_pages_leave_a_replaced_gateway_at_once_and_nothing_fails(visit, server):
     ala, ola, ela = visit("ala"), in_the_mud(visit("ola")), visit("ela")
     with chess.register(server.ports["chess"]) as jan:
@@ -208,7 +207,6 @@ def test_the_pages_leave_a_replaced_gateway_at_once_and_nothing_fails(visit, ser
         expect(visitor.page.locator(".failure, .failed")).to_have_count(0)
 
 
-@pytest.mark.long
 @pytest.mark.parametrize("stopped", ["gateway", "chess"])
 def test_the_clock_stops_with_the_server_and_never_goes_back(behind, server, jan, stopped):
     ala = behind("ala")
@@ -284,7 +282,6 @@ def test_a_chat_message_arrives_once_or_is_shown_as_failed(behind, server, link)
     expect(bubbles).to_have_count(6)
 
 
-@pytest.mark.long
 def test_a_marynarz_game_survives_a_cut_and_ends_aloud_with_its_gateway(behind, server, link):
     ala = practising(behind())
     for rounds, lost in enumerate(("up", "down"), 1):
@@ -334,7 +331,7 @@ def twice(visitor, control):
         visitor.page.mouse.dblclick(x, y, delay=60)
 
 
-@pytest.mark.parametrize("options", [{}, pytest.param({"device": PHONE}, marks=pytest.mark.long)])
+@pytest.mark.parametrize("options", [{}, {"device": PHONE}])
 def test_a_double_click_does_a_thing_once(visit, options):
     ala = visit("ala", **options).opens("chess")
     twice(ala, ala.button("Get a link"))

@@ -9,6 +9,8 @@ from tests.support import chess, marynarz, mud, xmpp
 from tests.support.browser import LAPTOP, PHONE, fresh_name
 from tests.support.server import Server
 
+pytestmark = pytest.mark.long
+
 DOORS = ["chess", "xmpp", "mud", "marynarz"]
 SETTINGS = {"mud_pace": 0, "marynarz_loss_limit": 2, "marynarz_timeout": 600, "login_timeout": 600}
 
@@ -102,7 +104,6 @@ def test_an_invitation_in_the_chat_opens_without_another_login(visit, server):
         ala.sees(f"{jan.name} invites you to play", "h1")
 
 
-@pytest.mark.long
 def test_chat_takes_a_request_and_outlives_the_gateway(visit, server):
     ala, name = visit("ala").opens("chat"), fresh_name("ola")
     address = f"{ala.name}@localhost"
@@ -173,7 +174,6 @@ def test_marynarz_shows_tables_live_and_then_replays_them(visit, server):
     ala.sees("disconnected", ".participant.out")
 
 
-@pytest.mark.long
 def test_an_interrupted_marynarz_game_shows_no_winner(visit, server):
     with marynarz.table(server.ports["marynarz"], ("ela", "ula", "iza")) as sailors:
         marynarz.play_round(sailors, [1, 2, 3])
@@ -228,7 +228,6 @@ def test_no_page_scrolls_sideways(visit, server, device, scheme):
         assert ala.page.locator("dialog").evaluate("box => box.scrollWidth <= box.clientWidth")
 
 
-@pytest.mark.long
 def test_one_login_serves_every_page_without_chess(visit, tmp_path):
     with Server(tmp_path, "web", "mud", "xmpp") as server:
         ala = visit(port=server.ports["web"]).opens("mud")

@@ -15,6 +15,8 @@ from tests.support.peer import Peer
 from tests.support.programs import eventually
 from tests.support.server import Server
 
+pytestmark = pytest.mark.long
+
 _NUMBERS = count()
 
 
@@ -97,7 +99,7 @@ def test_offline_mail_that_a_killed_gateway_was_given_is_delivered(server):
 
 @pytest.mark.parametrize(
     ("door", "tls_everywhere"),
-    [("xmpp", False), pytest.param("chess", True, marks=pytest.mark.long), ("chess", False)],
+    [("xmpp", False), ("chess", True), ("chess", False)],
 )
 def test_a_reader_who_is_dropped_gets_the_rest_at_the_next_login(request, door, tls_everywhere):
     server = request.getfixturevalue("secure_server" if tls_everywhere else "server")
