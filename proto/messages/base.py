@@ -120,11 +120,10 @@ def _declare(tag: str, cls: type[M]) -> type[M]:
     return made
 
 
-def _equal(one: Any, other: object) -> Any:
-    kind: Any = type(one)
-    if kind is not type(other):
+def _equal(one: Any, other: Any) -> Any:
+    if one.__class__ is not other.__class__:
         return NotImplemented
-    return all(getattr(one, name) == getattr(other, name) for name in _compared(kind))
+    return all(getattr(one, name) == getattr(other, name) for name in _compared(one.__class__))
 
 
 @cache
