@@ -21,6 +21,7 @@ from proto.messages.processes import (
     Kick,
     Leaving,
     Reached,
+    Rerouted,
     Restart,
 )
 from proto.process.lifecycle import ANNOUNCE_EVERY, Process
@@ -48,7 +49,7 @@ class BusClient:
         self._obeyed: dict[str, Reached] = {}
         self._timed: dict[str, float] = {}
         """For each shard that is behind, when the input that is being timed was sent."""
-        self._answers: dict[str, asyncio.Future[Message]] = {}
+        self._asked: dict[str, tuple[Ask, asyncio.Future[Message]]] = {}
         self._at_end_of_turn: list[Callable[[], None]] = []
         self._is_awake = False
         self._loop.add_reader(self.socket.fileno(), self.wake)
@@ -80,7 +81,7 @@ class BusClient:
 
     async def _repeat(self, ask: Ask) -> Message:
         future: asyncio.Future[Message] = self._loop.create_future()
-        self._answers[ask.id] = future
+        self._asked[ask.id] = ask, future
         pause = RESEND_AFTER
         try:
             while not future.done():
@@ -89,7 +90,7 @@ class BusClient:
                 await asyncio.wait([future], timeout=pause)
                 pause = min(2 * pause, _LONGEST_RETRY)
         finally:
-            del self._answers[ask.id]
+            del self._asked[ask.id]
         return future.result()
 
     def stalled(self, seconds: float) -> set[str]:
@@ -146,20 +147,29 @@ class BusClient:
         match message:
             case Packet():
                 self.uplinks.receive(message, now)
-            case Reply(number, answer):
-                if (future := self._answers.get(number)) and not future.done():
+            case Reply(number, answer) if number in self._asked:
+                if not (future := self._asked[number][1]).done():
                     future.set_result(answer)
-            case Ask(source, _, number, Kick() | Announce() as order):
-                if number not in self._obeyed:
-                    self._obeyed[number] = orders.obey(order, self.clients, self.just_banned)
-                    self._loop.call_later(_ORDERS_KEPT_FOR, self._obeyed.pop, number)
-                self.socket.send(source, Reply(number, self._obeyed[number]))
-            case Ask(source, _, number, ListOnline()):
-                self.socket.send(source, Reply(number, orders.online(self.clients)))
-            case Ask(request=CheckStart()):
-                if reply := self._process.preflight.reply(message):
-                    self.socket.send(message.source, reply)
+            case Rerouted():
+                self.uplinks.presume_lost()
+                for ask, _ in self._asked.values():
+                    self.socket.send(ask.target, ask)
+            case Ask():
+                self._answer(message)
             case Restart():
                 self._handover.request(message)
             case EndDrain():
                 self._handover.cut_short()
+
+    def _answer(self, ask: Ask) -> None:
+        match ask.request:
+            case Kick() | Announce() as order:
+                if ask.id not in self._obeyed:
+                    self._obeyed[ask.id] = orders.obey(order, self.clients, self.just_banned)
+                    self._loop.call_later(_ORDERS_KEPT_FOR, self._obeyed.pop, ask.id)
+                self.socket.send(ask.source, Reply(ask.id, self._obeyed[ask.id]))
+            case ListOnline():
+                self.socket.send(ask.source, Reply(ask.id, orders.online(self.clients)))
+            case CheckStart():
+                if reply := self._process.preflight.reply(ask):
+                    self.socket.send(ask.source, reply)

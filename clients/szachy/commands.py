@@ -12,7 +12,7 @@ from clients.szachy.game_controller import GameController
 from clients.szachy.session import Session
 from proto.chess import notation
 from proto.chess.move_errors import Misplay
-from proto.messages.chess import HOST, is_account
+from proto.messages.accounts import HOST, is_account
 from proto.text import names
 
 _COLORS = {"white": "white", "black": "black", "random": "random"} | {

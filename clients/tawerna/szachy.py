@@ -22,7 +22,7 @@ from clients.szachy.verify import verify
 from clients.tawerna.szachy_host import hosting
 from clients.tls import tls_context, tls_options
 from proto.errors import ConfigError
-from proto.messages.chess import HOST
+from proto.messages.accounts import HOST
 from proto.settings import DEFAULT_PORTS
 from proto.text import names
 from proto.text.controls import printable

@@ -15,6 +15,12 @@ from proto.messages.public import public
 SHARD = "accounts"
 GUEST_MARK = "~"
 """In every guest's name and token, and in no account's."""
+HOST = "@host"
+"""In chess, whoever runs the application that the server is inside."""
+
+
+def is_account(name: str) -> bool:
+    return GUEST_MARK not in name and name.strip().lower() != HOST
 
 
 def registration_closed() -> Refusal:

@@ -13,8 +13,6 @@ from proto.messages.export import Export
 from proto.messages.public import public
 
 SHARD = "chess"
-HOST = "@host"
-"""Whoever runs the application that the server is inside."""
 DELETED = f"{GUEST_MARK}deleted"
 """Stands in a game for any deleted account. No guest's name begins with the mark."""
 
@@ -44,10 +42,6 @@ def xml_answer(element: str) -> Callable[[type[M]], type[M]]:
         return kind
 
     return declare
-
-
-def is_account(name: str) -> bool:
-    return GUEST_MARK not in name and name.strip().lower() != HOST
 
 
 # Between the gateway and the service.

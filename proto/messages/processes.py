@@ -79,6 +79,11 @@ class Noted(Message):
     """The broker's answer to a `Status`."""
 
 
+@message("processes.Rerouted")
+class Rerouted(Message):
+    """From the broker to each gateway: a route is new, so what was lost on it can go again now."""
+
+
 @message("processes.Processes")
 class Processes(Message):
     statuses: tuple[Status, ...]

@@ -156,6 +156,10 @@ class Link:
         self._in_flight += len(packets)
         return packets
 
+    def presume_lost(self) -> None:
+        """Makes `due` send the window again, with no wait for a stall."""
+        self._in_flight = 0
+
     def ack(self) -> Packet:
         return self._packet(0, -1, b"", 0, 0)
 

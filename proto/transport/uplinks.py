@@ -183,6 +183,11 @@ class Uplinks:
             if link.owes_ack >= WINDOW // 2:  # or the shard would stall until the next tick
                 self._network.send(link.peer, link.ack())
 
+    def presume_lost(self) -> None:
+        """The next `flush` repeats all that is unacknowledged."""
+        for link in self._links.values():
+            link.presume_lost()
+
     def tick(self, now: float) -> None:
         self.flush(now)
         self.acknowledge()

@@ -35,14 +35,20 @@ class Routes:
             for one in found
         ]
 
-    def note(self, status: Status, now: float) -> None:
+    @property
+    def gateways(self) -> list[bytes]:
+        found = (heard.status for heard in self._processes.values())
+        return [status.address.encode() for status in found if status.kind == "gateway"]
+
+    def note(self, status: Status, now: float) -> bool:
+        """Returns whether the process is new, or its routes are."""
         key = status.name, status.site, status.slot
         before, self._processes[key] = self._processes.get(key), _Heard(now, status)
-        if not before or (before.status.address, before.status.routes) != (
-            status.address,
-            status.routes,
-        ):
-            self._rebuild()
+        claim = status.address, status.routes
+        if before and (before.status.address, before.status.routes) == claim:
+            return False
+        self._rebuild()
+        return True
 
     def forget_silent(self, now: float) -> None:
         self._forget(lambda heard: now - heard.at > FORGET_AFTER)

@@ -7,7 +7,16 @@ import zmq
 
 from proto.messages.base import pack
 from proto.messages.delivery import Ask, Published, Reply
-from proto.messages.processes import BROKER, CheckStart, Leaving, Noted, Processes, Restart, Status
+from proto.messages.processes import (
+    BROKER,
+    CheckStart,
+    Leaving,
+    Noted,
+    Processes,
+    Rerouted,
+    Restart,
+    Status,
+)
 from proto.process.lifecycle import ANNOUNCE_EVERY, Process
 from proto.transport import bus
 from services.broker.routes import Routes
@@ -73,7 +82,9 @@ class Broker:
     def _answer(self, sender: bytes, packed: bytes) -> None:
         match bus.read(packed):
             case Status() as status:
-                self._routes.note(status, time.monotonic())
+                if self._routes.note(status, time.monotonic()):
+                    for gateway in self._routes.gateways:
+                        self._send(gateway, pack(Rerouted()))
                 self._send(sender, pack(Noted()))
             case Ask(request=CheckStart()) as ask:
                 if reply := self._process.preflight.reply(ask):

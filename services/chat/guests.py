@@ -5,8 +5,8 @@ only chess connections, and is never stored.
 """
 
 from proto.errors import Refusal
+from proto.messages.accounts import is_account
 from proto.messages.chat import Listen, Said, Say
-from proto.messages.chess import is_account
 from proto.messages.delivery import Conn
 from proto.text import jid, names
 from services.chat.resources import Resources

@@ -1,8 +1,8 @@
 """Messages from those who speak no XMPP: chess connections, and other services."""
 
 from proto.errors import Refusal
+from proto.messages.accounts import is_account
 from proto.messages.chat import Notice, Say
-from proto.messages.chess import is_account
 from proto.messages.delivery import Conn
 from proto.text import jid, names
 from proto.text.controls import printable

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from proto.errors import Refusal
 from proto.messages.account_feed import DELETED, Account
+from proto.messages.accounts import is_account
 from proto.messages.base import Message
 from proto.messages.chat import SHARD, Bind, Connected, Leave, Listen, Stanza
-from proto.messages.chess import is_account
 from proto.messages.delivery import Conn, Refused
 from proto.settings import Settings
 from proto.text.jid import Jid

@@ -4,8 +4,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from proto.errors import Refusal
+from proto.messages.accounts import is_account
 from proto.messages.callers import Caller, Role
-from proto.messages.chess import DELETED, Games, History, Listing, Live, Record, is_account
+from proto.messages.chess import DELETED, Games, History, Listing, Live, Record
 from services.chess.game_store import SHORT_GAME, GameStore, stored_moves
 from services.chess.presence import Presence
 from services.chess.rules import history, views

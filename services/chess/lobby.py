@@ -7,8 +7,8 @@ import chess
 
 from proto.errors import Refusal
 from proto.messages import chat
+from proto.messages.accounts import HOST, is_account
 from proto.messages.chess import (
-    HOST,
     Accept,
     Cancel,
     Cancelled,
@@ -17,7 +17,6 @@ from proto.messages.chess import (
     Enter,
     Invitation,
     Invite,
-    is_account,
 )
 from proto.messages.chess_events import GameStarted
 from proto.messages.delivery import Conn

@@ -1,7 +1,8 @@
 """Says who has played whom. The chat service needs that for a message to or from a guest."""
 
 from proto.errors import Refusal
-from proto.messages.chess import HOST, Addressee, Enter, PrivateMessage, is_account
+from proto.messages.accounts import HOST, is_account
+from proto.messages.chess import Addressee, Enter, PrivateMessage
 from proto.messages.delivery import Conn
 from services.chess.game_store import GameStore
 from services.chess.invitation_store import InvitationStore

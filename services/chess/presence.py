@@ -9,9 +9,10 @@ from heapq import nsmallest
 from typing import TypeVar, cast
 
 from proto.errors import Refusal
+from proto.messages.accounts import HOST
 from proto.messages.base import Message
 from proto.messages.callers import Caller, Role
-from proto.messages.chess import HOST, Enter, Error, Online, Player, Who
+from proto.messages.chess import Enter, Error, Online, Player, Who
 from proto.messages.delivery import Conn
 from proto.records import Record
 from proto.text import jid, names

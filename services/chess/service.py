@@ -7,9 +7,10 @@ from typing import cast
 from proto.errors import Refusal
 from proto.messages import accounts
 from proto.messages.account_feed import Account
+from proto.messages.accounts import is_account
 from proto.messages.base import Message
 from proto.messages.callers import Caller, Role
-from proto.messages.chess import REQUESTS, SHARD, Echo, Enter, Error, is_account
+from proto.messages.chess import REQUESTS, SHARD, Echo, Enter, Error
 from proto.messages.delivery import Conn
 from proto.settings import Settings
 from services.chess.account_changes import AccountChanges

@@ -44,6 +44,14 @@ def test_a_batch_is_sent_again_until_it_is_acknowledged():
     assert (a.due(10), a.backlog, a.backlog_bytes) == ([], 0, 0)
 
 
+def test_a_batch_that_is_presumed_lost_goes_again_at_once():
+    a, _ = pair()
+    batch(a, "1")
+    (lost,) = a.due(0)
+    a.presume_lost()
+    assert (a.due(0), a.due(0)) == ([lost], [])
+
+
 def test_batches_and_the_window_are_bounded():
     a, _ = pair()
     batch(a, *["x" * BATCH_BYTES] * (WINDOW + 5))

@@ -12,7 +12,7 @@ from gateway.session import Session
 from gateway.state import Gateway
 from proto.errors import Refusal
 from proto.messages import chat, chess
-from proto.messages.accounts import Admitted
+from proto.messages.accounts import Admitted, is_account
 from proto.messages.base import Message
 from proto.messages.delivery import Done, Refused
 from proto.text import names
@@ -127,7 +127,7 @@ class ChessSession(Session[Item]):
         said, name = chat.Say(request.to, request.text), self.name or ""
         own = names.key(name)
         senders = own, f"{own}@{self.gateway.settings.domain}"
-        has_guest = not (chess.is_account(name) and chess.is_account(request.to))
+        has_guest = not (is_account(name) and is_account(request.to))
         if names.key(request.sender or name) not in senders or (has_guest and request.text.strip()):
             self._unsent = said
             self._send_and_hold(games, replace(request, text=""))
@@ -137,7 +137,7 @@ class ChessSession(Session[Item]):
     def _attached_chat(self) -> Attachment:
         if self._chat is None:
             hello = chat.Listen(self.name or "", self.account)
-            if chess.is_account(hello.name):
+            if is_account(hello.name):
                 self._chat = ChatAttachment(self, hello, self._hear_chat).attachment
             else:  # nothing is kept for a guest, so there is nothing to confirm
                 self._chat = self.attach(chat.SHARD, hello, self._hear_chat)

@@ -10,7 +10,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from proto.errors import Refusal
-from proto.messages.chess import Invitation, is_account
+from proto.messages.accounts import is_account
+from proto.messages.chess import Invitation
 
 MOST_SENT = 200
 MOST_SENT_TO_ONE_PLAYER = 10

@@ -11,6 +11,7 @@ from proto.errors import Refusal
 from proto.messages import accounts
 from proto.messages import chess as m
 from proto.messages.account_feed import Account, Changes
+from proto.messages.accounts import is_account
 from proto.messages.callers import Caller, Role
 from proto.messages.public import view
 from services.chess.service import plan
@@ -44,9 +45,9 @@ class Club:
         self.service.pass_time(0.2)
 
     def enters(self, name, **state):
-        if m.is_account(name) and (state or name not in self.accounts):
+        if is_account(name) and (state or name not in self.accounts):
             self.change(name, **state)
-        return Player(self.service, name, self.accounts[name].id if m.is_account(name) else 0)
+        return Player(self.service, name, self.accounts[name].id if is_account(name) else 0)
 
     def ask(self, request, who=ANYONE):
         return self.service.ask(m.SHARD, request, getattr(who, "caller", who))

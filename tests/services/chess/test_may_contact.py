@@ -3,6 +3,7 @@
 import pytest
 
 from proto.messages import chess as m
+from proto.messages.accounts import HOST
 from services.chess.service import plan
 from services.runtime.contact import Barrier
 from services.runtime.directory import Directory
@@ -29,7 +30,7 @@ def log_in(service, name, *requests):
     return heard
 
 
-@pytest.mark.parametrize("to", ["ola", "OLA@localhost", m.HOST])
+@pytest.mark.parametrize("to", ["ola", "OLA@localhost", HOST])
 def test_an_invitation_is_refused(service, monkeypatch, to):
     keep_ala_from_ola(monkeypatch)
     ola = log_in(service, "ola")
@@ -37,7 +38,7 @@ def test_an_invitation_is_refused(service, monkeypatch, to):
     assert ola == []
 
 
-@pytest.mark.parametrize("to", ["ola", m.HOST, None])
+@pytest.mark.parametrize("to", ["ola", HOST, None])
 def test_an_earlier_one_or_a_link_is_neither_shown_nor_accepted(service, monkeypatch, to):
     [invitation] = log_in(service, "ala", m.Invite(to))
     keep_ala_from_ola(monkeypatch)
