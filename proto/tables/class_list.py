@@ -37,7 +37,10 @@ _HEADINGS = {
         _Column.SURNAME: headings.SURNAME,
         _Column.FULL_NAME: headings.FULL_NAME,
         _Column.SURNAME_FIRST: headings.SURNAME_FIRST,
-        _Column.NAME: ("name", "nazwa", "uczen", "student", "pupil", "studentname", "pupilname"),
+        _Column.NAME: (
+            *("name", "names", "student", "pupil", "studentname", "pupilname", "participant"),
+            *("nazwa", "uczen", "uczestnik", "zawodnik"),
+        ),
     }.items()
     for heading in known
 }
@@ -126,6 +129,7 @@ def _pupils(table: _Headed) -> Iterator[Pupil]:
     if unused:
         listed = ", ".join(map(quoted, unused[:20]))
         reading.notes.append(phrase("These columns are not used: {columns}.", columns=listed))
+    is_order_known = _Column.NAME not in dict(table.columns) or _Column.SURNAME in columns
     for row in reading.without_totals(table.body):
         extra = len(row.cells) - len(heading.cells)
         if extra > 0 or (extra and reading.separator == " "):
@@ -138,6 +142,16 @@ def _pupils(table: _Headed) -> Iterator[Pupil]:
                 expected=len(heading.cells),
             )
         pupil = _pupil(row, columns)
+        if pupil.surname and not is_order_known:
+            is_order_known = True
+            reading.notes.append(
+                phrase(
+                    "{first_name} is taken as a first name and {surname} as a surname, and so on. "
+                    "If it is the other way round, head the column: surname and first name.",
+                    first_name=quoted(pupil.first_name),
+                    surname=quoted(pupil.surname),
+                )
+            )
         if pupil.login or pupil.first_name or pupil.surname:
             yield pupil
         elif pupil.password or not row.cells[0].rstrip(".").isdecimal():  # else, not filled in yet

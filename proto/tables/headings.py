@@ -7,7 +7,10 @@ from proto.text import names
 FIRST_NAME = ("imie", "imiona", "firstname", "firstnames", "givenname", "forename", "first")
 SURNAME = ("nazwisko", "surname", "lastname", "familyname", "last")
 FULL_NAME = ("imieinazwisko", "imienazwisko", "imionainazwisko", "fullname", "nameandsurname")
-SURNAME_FIRST = ("nazwiskoiimie", "nazwiskoimie", "nazwiskoiimiona", "surnameandname")
+SURNAME_FIRST = (
+    *("nazwiskoiimie", "nazwiskoimie", "nazwiskoiimiona"),
+    *("surnameandname", "surnameandfirstname"),
+)
 
 _LONGEST = 100
 _NOISE = re.compile(r"\(.*?\)|[\W_]|(?<=.)\b(ucznia|dziecka|studenta)\b")

@@ -16,7 +16,8 @@ from proto.text.wording import phrase
 
 _NUMBERING = re.compile(r"\A(\d{1,3}[.)]\s*|\d{1,3}(\s+|\Z)|[-*•–]\s+)")
 _NAME = re.compile(r"\??[^\W\d_]([^\W\d_]|[-–'’.,? ])*")
-_EMAIL_OR_DATE = re.compile(r"[\w.+-]+@[\w-]+\.[a-zA-Z.]{2,}|\d{1,4}[-./]\d\d?[-./]\d{1,4}")
+_OTHER_DATA = re.compile(r"[\w.+-]+@[\w-]+\.[a-zA-Z.]{2,}|\d{1,4}[-./]\d\d?[-./]\d{1,4}|\+?\d{9,}")
+"""An e-mail address, a date, or a telephone or identity number."""
 _MOST_WORDS = 5
 _PARTICLES = {"da", "de", "del", "der", "di", "du", "la", "le", "van", "vel", "von"}
 
@@ -101,6 +102,9 @@ def _check_title(rows: list[Row]) -> None:
     gaps = [after.number - before.number > 1 for before, after in pairwise(rows)]
     if len(gaps) < 2 or len(rows[0].filled) > 1:
         return
+    last_word = rows[0].filled[0].split()[-1]
+    if is_password(last_word) and last_word[0].isalpha():
+        return
     if (gaps[0] and not any(gaps[1:])) or all(len(row.filled) > 1 for row in rows[1:]):
         raise Refusal(
             "bad-file",
@@ -129,7 +133,7 @@ def _ends_in_password(parts: list[str], lengths: set[int], are_mostly_short: boo
     if not before:
         return False
     if not _is_name(last):
-        return None if _EMAIL_OR_DATE.fullmatch(last) else True
+        return None if _OTHER_DATA.fullmatch(last) else True
     if len(last) < SHORTEST_PASSWORD:
         return None if last.islower() and (lengths or not are_mostly_short) else False
     if last[0].isupper():

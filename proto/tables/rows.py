@@ -31,8 +31,9 @@ _TITLE = re.compile(
 _TOTAL = re.compile(
     r"(razem|suma|ogolem|liczba \w+|total|count):? \d+( (uczniow|osob|osoby|pupils|students))?"
     r"|(klasa|class|grupa|group) \d{1,2}[a-z]?:?"
+    r"|(wychowawc\w+|nauczyciel\w*|opiekun\w*|teacher|tutor): \D+ \D+"
 )
-"""Or the caption of the next class. It has a number, for Klasa is a surname too."""
+"""Or the teacher's name, or the next class's caption: with a number, for Klasa is a surname too."""
 
 
 class Row(NamedTuple):

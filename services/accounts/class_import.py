@@ -54,7 +54,8 @@ class ClassImport(Part):
         self._make_logins(rows)
         secrets = self.context.compute(_hash, tuple(map(_job, rows)))
         for row, secret in zip(rows, secrets, strict=True):
-            _require_same_person(row, knows_password=bool(secret.password))
+            with _in_row(row.number):
+                self._require_same_person(row, group, knows_password=bool(secret.password))
         if not order.dry_run:
             self._store(caller, order, rows, secrets)
         return Cards(
@@ -91,6 +92,9 @@ class ClassImport(Part):
             ]
             for real_name in {row.real_name for row in unnamed}
         }
+        for real_name, found in known.items():
+            if not real_name.is_full:  # every class has a Zosia
+                found[:] = [each for each in found if group in each.groups]
         matched = namesakes.match([known[row.real_name] for row in unnamed], group)
         for row, account in zip(unnamed, matched, strict=True):
             row.account = accounts.by_id(account) if account else None
@@ -105,6 +109,25 @@ class ClassImport(Part):
                     if login not in used and self.storage.accounts.standing(login) == "free"
                 )
                 used.add(row.login)
+
+    def _require_same_person(self, row: _Row, group: int | None, *, knows_password: bool) -> None:
+        """Somebody else who has a pupil's login must not be put in the pupil's group."""
+        if (account := row.account) is None:
+            return
+        listed, stored = row.real_name.key, account.real_name.key
+        if listed and stored and listed != stored:
+            raise naming.taken(row.login)
+        if knows_password or (listed == stored and row.real_name.is_full):
+            return
+        if not account.is_imported:
+            raise naming.taken(row.login)
+        if group != NO_GROUP and group not in self.storage.groups.of(account.id):
+            raise Refusal(
+                "name-taken",
+                "The login {name} belongs to somebody outside this group. If that is the same "
+                "pupil, add the account to the group first. If not, change the login.",
+                name=row.login,
+            )
 
     def _store(
         self, caller: Caller, order: ImportClass, rows: list[_Row], secrets: list[_Secret]
@@ -171,16 +194,6 @@ def _hash(jobs: tuple[_Job, ...]) -> list[_Secret]:
             with _in_row(row):
                 secrets.append(_Secret(password, passwords.verifier_of(password)))
     return secrets
-
-
-def _require_same_person(row: _Row, *, knows_password: bool) -> None:
-    """A stranger who happens to have a pupil's login must not be put in the pupil's group."""
-    if row.account is None:
-        return
-    listed, stored = row.real_name.key, row.account.real_name.key
-    if not (listed == stored if listed and stored else knows_password or row.account.is_imported):
-        with _in_row(row.number):
-            raise naming.taken(row.login)
 
 
 def _card(row: _Row, password: str) -> Card:

@@ -153,7 +153,7 @@ def test_a_bad_upload_is_told_why(server, organiser, body, query, code, text):
 
 
 def test_nobody_else_may_upload(server, organiser):
-    guest = {"Authorization": f"Bearer {post(server, 'guest', {})[1]['token']}"}
+    guest = {"Authorization": f"Bearer {quote(post(server, 'guest', {})[1]['token'])}"}
     former = bearer(server, "dawny", "organiser")
     set_role(server, "dawny", "player")
     foreign = organiser | {"Origin": "http://other.example"}

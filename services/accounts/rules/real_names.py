@@ -26,6 +26,10 @@ class RealName(NamedTuple):
         """The same in any letter case, and with the surname first. Empty if there is no name."""
         return " ".join(sorted(f"{self.first_name} {self.surname}".casefold().split()))
 
+    @property
+    def is_full(self) -> bool:
+        return " " in self.key
+
     def logins(self) -> Iterator[str]:
         """`lucja_z`, `lucja_z2` and so on. Every player sees a login, so it hides the surname."""
         first, *others = _words(self.first_name)[:1] + _words(self.surname) or ["gracz"]

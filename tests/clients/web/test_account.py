@@ -247,7 +247,7 @@ def test_the_form_shows_the_password_and_refuses_a_name_of_spaces(visit):
         fill(ala, name="   ")
         ala.sees("A name cannot be only spaces.")
     for label, kind in [("Show", "text"), ("Hide", "password")]:
-        ala.presses(label)
+        ala.button(label).press("Enter")  # two quick taps would count as one
         expect(ala.page.locator("[name=password]")).to_have_attribute("type", kind)
     assert stored_user(ala) is None
     expect(ala.page.locator("[name=code]")).to_be_hidden()

@@ -52,6 +52,9 @@ def test_a_saved_sheet_reads_like_a_clean_one(separator, encoding, end):
         "name\nŁucja Żak\nKuba Nowak-Śliwa",
         "Lp.  Imię   Nazwisko\n1    Łucja  Żak\n2    Kuba   Nowak-Śliwa",
         "Łucja Żak\nKuba Nowak-Śliwa",
+        "Zawodnik\nŁucja Żak\nKuba Nowak-Śliwa",
+        "Surname and first name\nŻak Łucja\nNowak-Śliwa Kuba",
+        "Imię;Nazwisko\nŁucja;Żak\nKuba;Nowak-Śliwa\n\nWychowawca: Anna Lis",
         "```csv\nimie,nazwisko\nŁucja,Żak\x07\nKuba,Nowak-Śliwa\n```",
         "Łucja Żak;;\nKuba Nowak-Śliwa;;",
         "Łucja Żak,\nKuba Nowak-Śliwa",
@@ -124,6 +127,8 @@ def test_the_words_of_a_line(content, last):
         ("Ala Nowak anowak wieza1234", "Row 1 .* cannot tell"),
         ("Ala;Nowak;ala@example.org", "Row 1 .* cannot tell"),
         ("Ala;Nowak;2014-05-01", "Row 1 .* cannot tell"),
+        ("Jan;Wrona;12345678901", "Row 1 .* cannot tell"),
+        ("Szachy 2026/2027\n\nAla Lis\nJan Kot", "Row 1: is this a title or a pupil"),
         ("Ala;Nowak;Kraków", "Row 1 .* cannot tell"),
         ("Szachy Junior\n\nAla Lis\nJan Kot", "Row 1: is this a title or a pupil"),
         ("Szachy,\nAla,Lis\nJan,Kot", "Row 1: is this a title or a pupil"),
@@ -161,6 +166,12 @@ def test_what_was_assumed_or_skipped_is_said_and_travels():
         "These columns are not used: Pasword.",
         "Row 4 (Razem: 1) is skipped as a title or ",
     ]
+
+
+@pytest.mark.parametrize("content", ["Uczeń\nLis Ala\nKot Jan", "Uczeń;login\nLis Ala;ala"])
+def test_a_heading_that_does_not_give_the_order_of_names_gets_one_note(content):
+    (note,) = read(content).notes
+    assert Phrase(*note).worded("en").startswith("Lis is taken as a first name and Ala as")
 
 
 def test_a_column_of_numbers_needs_no_note_and_an_error_in_it_loses_no_pupil():

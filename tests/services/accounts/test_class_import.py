@@ -81,6 +81,35 @@ def test_a_namesake_in_another_class_is_another_person(club):
     assert imports(club, CLASS, "4a") == LOGINS
 
 
+def test_first_names_alone_never_join_two_classes(club):
+    imports(club, pupils("Zosia", "Antek", "Julia"), "4a")
+    other = pupils("Zosia", "Antek", "Maja")
+    assert imports(club, other, "4b") == ["+zosia2", "+antek2", "+maja"]
+    assert imports(club, other, "4b") == ["zosia2", "antek2", "maja"]
+
+
+@pytest.mark.parametrize("group", ["", "szachy"])
+def test_a_list_drawn_from_several_classes_adds_nobody_twice(club, group):
+    imports(club, pupils("Ala Bąk"), "4a")
+    imports(club, pupils("Olo Bąk"), "4b")
+    assert imports(club, pupils("Ala Bąk", "Olo Bąk", "Jan Kot"), group) == [
+        "ala_b",
+        "olo_b",
+        "+jan_k",
+    ]
+
+
+@pytest.mark.parametrize("first_name", ["", "Iza"])
+@pytest.mark.parametrize("password", ["", "zupelnieinne9"])
+def test_a_login_from_another_class_needs_its_password(club, password, first_name):
+    iza = Pupil("iza", "haslo12345", first_name)
+    imports(club, (iza,), "2b")
+    refusal = club.refusal(ImportClass((Pupil("iza", password, first_name),), "3b"))
+    assert refusal.code == "name-taken" and "outside this group" in refusal.text
+    assert club.listed("2b")["iza"].groups == ("2b",)
+    assert imports(club, (iza,), "3b") == ["iza"]
+
+
 def test_given_logins_come_first_and_a_changed_password_is_kept(club):
     club.service.post("mud/wies", "accounts", Reserve(("jan_k2",)))
     listed = (*pupils("Jan Kot"), Pupil("Jan_K", "wieza1234"), Pupil("ala", PASSWORD, "Ala", "Lis"))
