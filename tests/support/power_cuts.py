@@ -16,7 +16,7 @@ class Checkpoint:
     def __init__(self, server, service):
         self._server, self._service = server, service
         self._file, self._copy = (
-            server.data / f"{service}.db",
+            server.settings.data / f"{service}.db",
             sqlite3.connect(":memory:", check_same_thread=False),
         )
         with closing(sqlite3.connect(f"{self._file.as_uri()}?mode=ro", uri=True)) as store:

@@ -3,7 +3,7 @@
 import itertools
 import socket
 import time
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, contextmanager, suppress
 
 import pytest
 
@@ -27,15 +27,20 @@ GAME_DOORS = "marynarz", "chess", "xmpp", "mud"
 _addresses = (f"127.0.1.{number}" for number in itertools.count(1))
 
 
-@pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    listeners.allow_many_connections()
-    folder = tmp_path_factory.mktemp("limits")
-    capped = Server(folder, login_timeout=600, marynarz_timeout=600, mud_pace=0)
+@contextmanager
+def capped_server(folder, **settings):
+    capped = Server(folder, login_timeout=600, marynarz_timeout=600, mud_pace=0, **settings)
     capped.command[:0] = [need("prlimit"), f"--data={MEMORY_CAP}"]
     with capped:
         yield capped
         assert {status.restarts for status in capped.statuses().values()} == {0}
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    listeners.allow_many_connections()
+    with capped_server(tmp_path_factory.mktemp("limits")) as capped:
+        yield capped
 
 
 def connect(server, door, source):
@@ -50,8 +55,9 @@ def pour(peer, chunk):
 
 
 @pytest.mark.parametrize(("door", "refusal"), [("marynarz", b"ERROR\n"), ("mud", b"za d")])
-def test_an_endless_line_is_refused(server, door, refusal):
-    with Peer(server.ports[door]) as peer:
+def test_an_endless_line_is_refused(tmp_path, door, refusal):
+    """With no input quota, under which so much would take minutes to send."""
+    with capped_server(tmp_path, rate_limit=0) as server, Peer(server.ports[door]) as peer:
         pour(peer, b"x" * 2**20)
         peer.sends("")
         peer.until(refusal)

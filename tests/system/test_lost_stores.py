@@ -4,6 +4,7 @@ import pytest
 
 from services.runtime import stores
 from tests.support import chess, databases
+from tests.support.power_cuts import Checkpoint
 from tests.support.programs import eventually
 from tests.support.server import Server, health
 from tests.system.test_start import only_line_of_failed_start
@@ -82,7 +83,25 @@ def test_a_store_that_goes_during_play_is_named_and_can_be_put_back(tmp_path, is
                 server.kill("chess", wait=False)
             eventually(lambda: f"The chess store ({file}) is missing" in server.log)
             eventually(lambda: health(server.ports["web"]) == (503, "down: chess\n"))
+            if is_killed:
+                code, said = admin(server, "upgrade")
+                assert (code, "chess.1 is failing to start" in said) == (1, True)
             assert not file.exists()
             (tmp_path / "aside").rename(file)
             chess.play(game, ala, ola, "e4")
         eventually(lambda: health(server.ports["web"]) == (200, "ok\n"))
+
+
+@pytest.mark.long
+def test_chess_players_hear_each_other_after_chat_has_lost_commits(tmp_path):
+    with server_in(tmp_path, "server") as server:
+        port = server.ports["chess"]
+        with chess.register(port, "ala") as ala, chess.register(port, "ola") as ola:
+            earlier = Checkpoint(server, "chat")
+            ala.asks("message", "before", to="ola")
+            ola.gets("message", "before")
+            earlier.roll_back()
+            ala.asks("message", "during", to="ala")
+            ola.is_refused("internal-error")
+            ala.asks("message", "after", to="ola")
+            ola.gets("message", "after")

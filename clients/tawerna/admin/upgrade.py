@@ -1,5 +1,6 @@
 """`tawerna admin upgrade`."""
 
+import os
 import shutil
 import tempfile
 import time
@@ -17,7 +18,7 @@ from clients.tawerna.remote import NoAnswer, Remote, running_server
 from proto import settings
 from proto.messages import accounts
 from proto.messages.processes import BROKER, Status
-from proto.process import installed
+from proto.process import folder, installed
 
 _MIGRATION_SECONDS = 120
 _RANKS = {BROKER: 0, accounts.SHARD: 1, "gateway": 3}
@@ -47,7 +48,13 @@ def upgrade(context: click.Context, target: Path | None, make_room: bool) -> Non
         running.sort(key=lambda one: _RANKS.get(one.kind, _OTHER_SERVICES))
         if not make_room:
             replacing.check_room(remote, running)
-        if mistakes := start_mistakes(remote, running, installed.fingerprint()):
+        absent = sorted(launch.commands().keys() - {one.kind for one in running})
+        mistakes = [
+            f"{kind}.1 is failing to start. The server's log says why."
+            for kind in absent
+            if _has_parent(f"{kind}.1")
+        ]
+        if mistakes := mistakes or start_mistakes(remote, running, installed.fingerprint()):
             heading = "Nothing was changed, because the new version could not start:"
             raise click.ClickException("\n  ".join([heading, *mistakes]))
         click.echo("Every process can start with the new version.")
@@ -56,8 +63,15 @@ def upgrade(context: click.Context, target: Path | None, make_room: bool) -> Non
         _try_migrations(target)
         _replace_all(remote, running, target, make_room=make_room)
     click.echo("The upgrade is done.")
-    for kind in sorted(launch.commands().keys() - {one.kind for one in running}):
+    for kind in absent:
         click.echo(f"The Procfile's {kind} is not running. To start it: tawerna worker {kind}")
+
+
+def _has_parent(name: str) -> bool:
+    """Whether a respawn parent on this machine holds the name."""
+    if (lock := folder.lock(settings.load().data, name)) is not None:
+        os.close(lock)
+    return lock is None
 
 
 def _try_migrations(copy: Path) -> None:

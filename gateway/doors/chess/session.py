@@ -3,6 +3,7 @@
 import asyncio
 import hmac
 from collections.abc import Coroutine
+from contextlib import suppress
 from dataclasses import replace
 
 from gateway.chat_attachment import ChatAttachment
@@ -30,6 +31,8 @@ _HOW_TO_BEGIN = Refusal(
 _LOGINS = ("register", "login", "guest")
 _LONGEST_WAIT_FOR_ORDER = 1.0
 """After that a service counts as down, and the other goes on without it."""
+_REATTACH_PAUSE = 5.0
+"""Chat may keep turning a connection away."""
 
 Item = Element | Stray | Refusal
 
@@ -43,6 +46,7 @@ class ChessSession(Session[Item]):
         self._is_host = False
         self._chess: Attachment | None = None
         self._chat: Attachment | None = None
+        self._no_reattach_before = 0.0
         self._last_used: Attachment | None = None
         self._unsent = chat.Say("", "")
         """The private message whose addressee the chess service is being asked for."""
@@ -79,7 +83,11 @@ class ChessSession(Session[Item]):
 
     def detached(self, attachment: Attachment) -> None:
         if attachment is self._chat:
-            self._chat = None  # it has said why; the games go on, and a message attaches again
+            self._chat = None  # it has said why, and the games go on
+            if self.loop.time() >= self._no_reattach_before:
+                self._no_reattach_before = self.loop.time() + _REATTACH_PAUSE
+                with suppress(Refusal):  # `busy`; the player's next message tries again
+                    self._attached_chat()
         elif attachment is self._chess:  # and not one of the guest who has since registered
             self.finish()
 

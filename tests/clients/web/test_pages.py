@@ -231,7 +231,7 @@ def test_no_page_scrolls_sideways(visit, server, device, scheme):
 def test_one_login_serves_every_page_without_chess(visit, tmp_path):
     with Server(tmp_path, "web", "mud", "xmpp") as server:
         ala = visit(port=server.ports["web"]).opens("mud")
-        expect(ala.page.locator(".navbar nav a")).to_have_text(["Jamy & Nory", "Chat"])
+        expect(ala.page.locator(".navbar nav a:visible")).to_have_text(["Jamy & Nory", "Chat"])
         ala.page.locator("[value=register]").check()
         log_in(ala, "ala", "kot-ma-ale")
         ala.sees("Rasa", ".terminal label")
