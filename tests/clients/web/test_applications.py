@@ -63,7 +63,7 @@ def test_an_invitation_by_address_and_port(browser, tmp_path):
             ala.sees(f"No chess application answers at 127.0.0.1:{nobody}", "dialog")
         ala.page.keyboard.press("Escape")
         ala.invites(f"127.0.0.1:{started[1][1]}", "address", "white", "300+3")
-        ola.sees("ala invites you: 5+3, you play black", ".notice")
+        ola.sees("ala (guest) invites you: 5+3, you play black", ".notice")
         ola.presses("Accept")
         ala.types("f2-f4")
         ola.sees_move("f2-f4")

@@ -6,6 +6,7 @@ from functools import singledispatch
 from scramp import ScramMechanism
 
 from proto.messages import accounts
+from proto.messages.organisers import SetRole
 from services.accounts.rules.passwords import Verifier
 from services.accounts.storage import Storage
 from services.runtime import stores
@@ -36,4 +37,6 @@ def enrol(server, players):
         storage.feed.add(number, name.decode(), now, supervised=False, guest="")
     db.commit()
     db.close()
+    if players:  # any change makes the service send its feed on, with these accounts in it
+        server.ask(accounts.SHARD, SetRole(players[-1].decode(), "player"))
     return players
