@@ -1,7 +1,6 @@
 """The gateway as a process: start, serve, drain, stop."""
 
 import asyncio
-import gc
 import logging
 import time
 from collections.abc import Callable, Mapping
@@ -16,7 +15,7 @@ from gateway.orders import Client
 from gateway.slots import Slot
 from gateway.state import Gateway
 from proto.errors import Refusal
-from proto.process import installed
+from proto.process import installed, memory
 from proto.process.lifecycle import Process
 from proto.settings import Settings
 
@@ -53,7 +52,7 @@ async def serve(process: Process) -> None:
     await gateway.banned_addresses.read_first()
     if process.stopping:
         return
-    gc.freeze()
+    memory.finish_start()
     acceptors = await Acceptors.start(gateway, opened)
     handover.share({listeners.label(settings.host, ports[name]): bound[name] for name in bound})
 

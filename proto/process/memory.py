@@ -1,7 +1,17 @@
-"""Gives freed memory back to the system."""
+"""Tunes the garbage collector, and gives freed memory back to the system."""
 
+import gc
 from collections.abc import Callable
 from functools import cache
+
+
+def finish_start() -> None:
+    """Spares the collector what was loaded, and the objects of one batch, which die by themselves.
+
+    A full collection comes about as often as by default.
+    """
+    gc.freeze()
+    gc.set_threshold(5000, 4, 3)
 
 
 def trim() -> None:

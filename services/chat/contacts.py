@@ -71,6 +71,13 @@ class Contacts:
 
     # Questions about bare addresses.
 
+    def are_unrestricted(self, one: str, other: str) -> bool:
+        """Whether both are accounts with no block, mute or supervision: the usual case."""
+        first, second = self._cache[one], self._cache[other]
+        if first.is_restricted or second.is_restricted:
+            return False
+        return type(first.person) is Account and type(second.person) is Account
+
     def is_muted(self, bare: str) -> bool:
         return contact.is_muted(self._cache[bare].person, self._context.wall)
 

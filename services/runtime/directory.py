@@ -18,6 +18,7 @@ class Directory:
         self, db: Database, domain: str, wall: Callable[[], float], catch_up: Callable[[], None]
     ) -> None:
         self._db, self._domain, self._wall, self._catch_up = db, domain, wall, catch_up
+        self._muted_until: dict[str, float] = {}
 
     def find(self, name: str) -> Account | None:
         """Never waits, and so may miss an account that was made a moment ago."""
@@ -74,8 +75,15 @@ class Directory:
         return self.barrier(sender, recipient) is None
 
     def is_muted(self, name: str) -> bool:
-        """For speech that has no one recipient."""
-        return contact.is_muted(self.person(name), self._wall())
+        """For speech that has no one recipient. It is cached, as each spoken line asks."""
+        if (until := self._muted_until.get(name)) is None:
+            account = self.find(name)
+            until = self._muted_until[name] = account.muted_until if account else 0.0
+        return self._wall() < until
+
+    def forget_cached(self) -> None:
+        """The runtime calls it when the feed brings a change."""
+        self._muted_until.clear()
 
     def may_see(self, viewer: str, subject: str) -> bool:
         return contact.may_see(self.person(viewer), self.person(subject))

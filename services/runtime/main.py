@@ -1,6 +1,5 @@
 """A worker as a process: the real bus, the real clock, and signals."""
 
-import gc
 import logging
 import sys
 import time
@@ -13,7 +12,7 @@ from proto.errors import ConfigError
 from proto.messages.base import Message
 from proto.messages.delivery import Ask
 from proto.messages.processes import BROKER, CheckStart, Restart
-from proto.process import lifecycle, logs
+from proto.process import lifecycle, logs, memory
 from proto.process.lifecycle import ANNOUNCE_EVERY, Process
 from proto.settings import Settings
 from proto.transport.bus import Bus
@@ -78,7 +77,7 @@ def _work(own: Process, plan: Plan) -> None:
     store_id = store_ids.enrol(own.settings, plan.name, shared.db, plan.migrations)
     worker = Worker(plan, own.holder, shared, bus)
     worker.turn(_greet_broker(own, bus), time.monotonic(), time.time())
-    gc.freeze()
+    memory.finish_start()
     bus.publish(own.started())
     worker.watchdog.arm()
     try:

@@ -7,6 +7,7 @@ from typing import Any, cast
 
 from proto.errors import Refusal
 from proto.messages import accounts
+from proto.messages.account_feed import Account
 from proto.messages.base import Message, Order, Request
 from proto.messages.callers import Caller
 from proto.messages.delivery import Heartbeat, Packet, Refused
@@ -304,11 +305,15 @@ class Shard:
             self._context.close(conn)
         self._service = self._plan.build(self._context)
         self._follower.load(
-            self._context.post, self._service.account_changing, self._service.account_changed
+            self._context.post, self._service.account_changing, self._account_changed
         )
         self._context.handlers.add(self._follower)
         self._dispatcher = Dispatcher(self._service, self._context, self._delivery, self._waiting)
         self._commit()
+
+    def _account_changed(self, account: Account) -> None:
+        self._context.accounts.forget_cached()
+        self._service.account_changed(account)
 
     def _stage(self) -> None:
         self._service.flush()

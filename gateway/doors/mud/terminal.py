@@ -106,11 +106,15 @@ class Terminal:
 
     def present(self, message: Message) -> None:
         """Takes what a zone says."""
+        if type(message) is mud.News:  # the commonest two skip the slower `match`
+            self.show(message.lines)
+        elif type(message) is mud.Ready:
+            self.show(message.lines, message.prompt)
+        else:
+            self._present_other(message)
+
+    def _present_other(self, message: Message) -> None:
         match message:
-            case mud.Ready():
-                self.show(message.lines, message.prompt)
-            case mud.News():
-                self.show(message.lines)
             case mud.Vitals(life, most):
                 self._report("Char.Vitals", {"hp": life, "maxhp": most})
             case mud.Room(id, name, zone, exits):

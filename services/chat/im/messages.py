@@ -20,10 +20,11 @@ from services.runtime.contact import Barrier
 
 def route(domain: Domain, sender: Resource, to: Jid, message: Stanza) -> None:
     is_relayed = message.type in ("error", "groupchat")
-    if not is_relayed:
-        domain.check_account(sender.bare, to)
-    if not may_send(domain, sender, to.full, message):
-        return
+    if not domain.contacts.are_unrestricted(sender.bare, to.bare):
+        if not is_relayed:
+            domain.check_account(sender.bare, to)
+        if not may_send(domain, sender, to.full, message):
+            return
     target = domain.find_resource(sender.bare, to) if to.resource else None
     if is_relayed:
         if not target:

@@ -14,7 +14,7 @@ from services.chat.rules import limits, pages
 from services.chat.rules.envelopes import MessageEnvelope
 from services.runtime.database import Database, Row, Values
 
-_SHELVE_EVERY = 2000
+_SHELVE_EVERY = 4000
 _PRUNE_AT_ONCE = 2000
 _BY_OWNER = "shelves JOIN archive USING (id) WHERE owner = ?"
 _BY_PEER = f"{_BY_OWNER} AND peer = ? AND owner <= peer"
@@ -155,7 +155,8 @@ class Archive:
         self._db.execute(
             "INSERT INTO shelves SELECT sender, id, recipient FROM archive WHERE id > ?"
             " UNION ALL"
-            " SELECT recipient, id, sender FROM archive WHERE id > ? AND recipient <> sender",
+            " SELECT recipient, id, sender FROM archive WHERE id > ? AND recipient <> sender"
+            " ORDER BY 1, 2",  # so that each page of the index is visited once
             (self._indexed, self._indexed),
         )
         self._indexed, self._unindexed = self._db.rows("SELECT max(id) FROM archive")[0][0], 0
