@@ -34,7 +34,6 @@ class ChatAttachment:
         self._is_due = self._is_leaving = False
         self._close_by: float | None = None
         self.attachment = session.attach(SHARD, hello, self.receive, self._leave)
-        session.after_flush = self._after_flush
 
     def receive(self, message: Message) -> None:
         if type(message) is Checkpoint:
@@ -50,6 +49,7 @@ class ChatAttachment:
 
     def add_checkpoint(self, number: int) -> None:
         self._unwritten.append((self._session.output_bytes, number))
+        self._session.after_flush = self._after_flush
         if not self._is_due:
             self._confirm_later()
 

@@ -95,7 +95,7 @@ class Connection(asyncio.Protocol):
                 self._backlog.add(piece)
             self._drop_if_behind()
             return
-        self.send(output)
+        self.transport.writelines(output)
         self.flushed_bytes = self.output_bytes
         if self.after_flush:
             self.after_flush()
@@ -110,7 +110,7 @@ class Connection(asyncio.Protocol):
         while backlog.size and sent < most and (is_last or not self._is_paused):
             if self.transport.is_closing():
                 break
-            self.send([piece := take()])
+            self.transport.writelines([piece := take()])
             sent += len(piece)
         self.flushed_bytes += sent
         if self.after_flush:
@@ -131,9 +131,6 @@ class Connection(asyncio.Protocol):
     @property
     def _unread_bytes(self) -> int:
         return self.transport.get_write_buffer_size() + (self._backlog.size if self._backlog else 0)
-
-    def send(self, pieces: list[bytes]) -> None:
-        self.transport.writelines(pieces)
 
     def shut(self) -> None:
         """Closes after what was written."""

@@ -141,21 +141,27 @@ class Uplinks:
             self.handled += 1
             if type(message) is Unreadable:
                 log.warning("Skipped a message from %s: %s.", link.peer, message.reason)
-                continue
-            for conn in audience:
-                if attachment := self._attachments.get(conn):
-                    if type(message) is Deferred:
-                        attachment.set_deferred(message.is_deferred)
-                        continue
-                    if type(message) is Closed:
-                        attachment.is_open = False
-                        del self._attachments[conn]
-                    attachment.on_message(message)
-                    if type(message) is Closed:
-                        attachment.set_deferred(False)
+            elif type(message) is Deferred or type(message) is Closed:
+                for conn in audience:
+                    self._change(conn, message)
+            else:
+                for attachment in map(self._attachments.get, audience):
+                    if attachment:
+                        attachment.on_message(message)
         waiting = self._waiting[packet.source]
         while waiting and waiting[0][0] <= link.acknowledged:
             waiting.popleft()[1]()
+
+    def _change(self, conn: Conn, message: Deferred | Closed) -> None:
+        if not (attachment := self._attachments.get(conn)):
+            return
+        if isinstance(message, Deferred):
+            attachment.set_deferred(message.is_deferred)
+            return
+        attachment.is_open = False
+        del self._attachments[conn]
+        attachment.on_message(message)
+        attachment.set_deferred(False)
 
     def _reset(self, link: Link, incarnation: int) -> None:
         """The two ends may disagree on which connections are open, so both close them all."""

@@ -19,6 +19,7 @@ class Directory:
     ) -> None:
         self._db, self._domain, self._wall, self._catch_up = db, domain, wall, catch_up
         self._muted_until: dict[str, float] = {}
+        self._deleted: dict[int, bool] = {}
 
     def find(self, name: str) -> Account | None:
         """Never waits, and so may miss an account that was made a moment ago."""
@@ -57,8 +58,10 @@ class Directory:
 
     def is_deleted(self, account: int) -> bool:
         """Never waits. False for an id that is not known yet."""
-        row = self._db.row("SELECT account FROM known_accounts WHERE id = ?", (account,))
-        return bool(row and unpack(row[0]).is_deleted)
+        if account not in self._deleted:
+            row = self._db.row("SELECT account FROM known_accounts WHERE id = ?", (account,))
+            self._deleted[account] = bool(row and unpack(row[0]).is_deleted)
+        return self._deleted[account]
 
     # The rules of `contact`, by name. They never wait, and a name with no account is a stranger's.
 
@@ -84,6 +87,7 @@ class Directory:
     def forget_cached(self) -> None:
         """The runtime calls it when the feed brings a change."""
         self._muted_until.clear()
+        self._deleted.clear()
 
     def may_see(self, viewer: str, subject: str) -> bool:
         return contact.may_see(self.person(viewer), self.person(subject))

@@ -23,7 +23,7 @@ class StanzaRelay(ChatAttachment):
     def receive(self, message: Message) -> None:
         if type(message) is Broadcast:
             if len(message.tail) < SLICE:
-                self._write(message.head + self._to + message.tail)
+                self._write(self._to.join((message.head, message.tail)))
             else:
                 self._session.write_shared(message.head + self._to, message.tail)
         elif type(message) is Deliver:
