@@ -149,7 +149,8 @@ class Bus:
         self.address = f"@{process}/{os.urandom(6).hex()}"
         self._rejoiners: list[Rejoiner] = []
         self._links = _connect(settings, "links", zmq.DEALER, self._rejoiners, self.address)
-        self._events = _connect(settings, "publish", zmq.PUB, self._rejoiners)
+        self._events = _connect(settings, "publish", zmq.XPUB, self._rejoiners)
+        self._followed: set[bytes] = set()
         self.published: Counter[str] = Counter()
 
     def send(self, target: str, message: Message) -> None:
@@ -158,9 +159,18 @@ class Bus:
 
     def publish(self, event: Event) -> None:
         self.published[event.topic] += 1
+        if not self._has_followers():
+            return
         number = self.published[event.topic]
         published = Published(self.process, self.address, number, time.time(), event)
         self._events.send(frame(event.topic, published), NOBLOCK)
+
+    def _has_followers(self) -> bool:
+        """XPUB receives a topic after the byte 1 when it is followed, and after 0 when it stops."""
+        while is_readable(self._events):
+            change = self._events.recv(NOBLOCK)
+            (self._followed.add if change[0] else self._followed.discard)(change[1:])
+        return bool(self._followed)
 
     def wait(self, seconds: float, descriptor: int | None = None) -> None:
         """Returns early when a message arrives, or when `descriptor` can be read."""

@@ -1,7 +1,6 @@
 """The asking side of a request: how it is put, and how its reply is read."""
 
 import os
-import secrets
 import time
 from typing import Any, cast
 
@@ -22,7 +21,7 @@ def new_ask(
 ) -> Ask:
     """With no caller, the asking process acts for itself."""
     deadline = None if seconds is None else time.time() + seconds
-    return Ask(source, target, secrets.token_hex(12), request, caller or Caller(), deadline, HOST)
+    return Ask(source, target, os.urandom(12).hex(), request, caller or Caller(), deadline, HOST)
 
 
 def answer_to(_: Request[Answer], reply: Message) -> Answer:

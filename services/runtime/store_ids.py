@@ -5,7 +5,7 @@ the others testify that it existed, on any machine and in any backup. A store th
 new, or older than these ids. The data folder notes each id too, in case every store is lost.
 """
 
-import secrets
+import os
 from collections.abc import Mapping
 from contextlib import closing, suppress
 from dataclasses import replace
@@ -69,7 +69,7 @@ def enrol(settings: Settings, service: str, db: Database, migrations: Path) -> s
     migrate(db, service, migrations)
     if service not in lists.get(service, {}):
         # Synced to the disk, or a power cut could leave the others listing an id that it lacks.
-        _add(replace(settings, fsync=True), service, {service: secrets.token_hex(8)})
+        _add(replace(settings, fsync=True), service, {service: os.urandom(8).hex()})
         lists = read(settings)  # of two that start together, at least one sees the other
     if not (own := lists.get(service)):
         raise ConfigError(f"Cannot read {stores.location(settings, service)}.")
