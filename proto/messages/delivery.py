@@ -34,6 +34,8 @@ class Packet(Message):
     """The checksum of all the batches before this one."""
     checksum: int = 0
     """The same, with this one."""
+    sealed: int = 0
+    """The source's newest item. The answers to all that it acknowledges are no newer."""
 
 
 @message("delivery.Heartbeat")

@@ -178,6 +178,7 @@ class Link:
             self._received_checksum,
             follows,
             checksum,
+            self.sealed,
         )
 
     def needed_reset(self, packet: Packet) -> int | None:

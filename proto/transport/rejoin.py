@@ -37,7 +37,7 @@ class Rejoiner:
             is_refused = bool(event & _REFUSED)
             self._retry_at = (self._retry_at or now + RETRY_SECONDS) if is_refused else None
             # One line serves a process: its other sockets have the same key.
-            if is_refused != self.is_refused and self._socket.type != zmq.PUB:
+            if is_refused != self.is_refused and self._socket.type != zmq.XPUB:
                 self._log(is_refused)
             self.is_refused = is_refused
         if self._retry_at is not None and now >= self._retry_at:

@@ -2,7 +2,7 @@
 
 import logging
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from random import Random
 
 from proto.errors import Refusal
@@ -10,7 +10,7 @@ from proto.messages.base import Message, Unreadable
 from proto.messages.delivery import Close, Closed, Conn, Deferred, Heartbeat, Open, Packet, Refused
 from proto.messages.processes import EVERY_WORKER
 from proto.transport.bus import Network
-from proto.transport.link import WINDOW, Link
+from proto.transport.link import WINDOW, Batch, Items, Link, Position
 
 log = logging.getLogger(__name__)
 
@@ -18,6 +18,26 @@ HEARTBEAT_EVERY = 0.2
 MOST_BACKLOG_BYTES = 32 * 1024 * 1024
 """A shard with more than this waiting for it gets no new connections."""
 _RESET = Refusal("internal-error", "The server has lost track of this connection. Connect again.")
+
+
+class _Uplink(Link):
+    """An acknowledgement can overtake the answers to what it covers, if their batch is lost."""
+
+    def _start(self, position: Position, unacknowledged: Iterable[Batch] = ()) -> None:
+        super()._start(position, unacknowledged)
+        self.answered = 0
+        """The newest item that the shard has committed, and whose answers have come."""
+        self._overtaking: deque[tuple[int, int]] = deque()
+        """Acknowledgements, each after the item that it waits for."""
+
+    def take(self, packet: Packet, now: float) -> Items:
+        before = self.acknowledged
+        items = super().take(packet, now)
+        if self.acknowledged > before:
+            self._overtaking.append((packet.sealed, self.acknowledged))
+        while self._overtaking and self._overtaking[0][0] <= self.received + len(items):
+            self.answered = self._overtaking.popleft()[1]
+        return items
 
 
 class Attachment:
@@ -36,7 +56,7 @@ class Attachment:
     )
 
     def __init__(
-        self, uplinks: "Uplinks", link: Link, conn: Conn, on_message: Callable[[Message], None]
+        self, uplinks: "Uplinks", link: _Uplink, conn: Conn, on_message: Callable[[Message], None]
     ) -> None:
         self._uplinks, self._link = uplinks, link
         self.conn = conn
@@ -53,7 +73,7 @@ class Attachment:
     @property
     def unacknowledged_bytes(self) -> int:
         """An upper bound: all that was sent since the shard last caught up."""
-        return self.sent_bytes if self.sent_until > self._link.acknowledged else 0
+        return self.sent_bytes if self.sent_until > self._link.answered else 0
 
     @property
     def is_handled(self) -> bool:
@@ -100,7 +120,7 @@ class Uplinks:
         self.predecessors: tuple[str, ...] | None = None
         """For the heartbeats."""
         self._network, self._random = network, random
-        self._links: dict[str, Link] = {}
+        self._links: dict[str, _Uplink] = {}
         self._attachments: dict[Conn, Attachment] = {}
         self._waiting: dict[str, deque[tuple[int, Callable[[], None]]]] = {}
         self._next_heartbeat = float("-inf")
@@ -127,7 +147,7 @@ class Uplinks:
         return attachment
 
     def when_acknowledged(self, shard: str, callback: Callable[[], None]) -> None:
-        """Calls back once the shard has committed all that is on its way there now."""
+        """Calls back once the shard has committed and answered all that is on its way there now."""
         self._waiting[shard].append((self._links[shard].queued, callback))
 
     def receive(self, packet: Packet, now: float) -> None:
@@ -149,7 +169,7 @@ class Uplinks:
                     if attachment:
                         attachment.on_message(message)
         waiting = self._waiting[packet.source]
-        while waiting and waiting[0][0] <= link.acknowledged:
+        while waiting and waiting[0][0] <= link.answered:
             waiting.popleft()[1]()
 
     def _change(self, conn: Conn, message: Deferred | Closed) -> None:
@@ -163,7 +183,7 @@ class Uplinks:
         attachment.on_message(message)
         attachment.set_deferred(False)
 
-    def _reset(self, link: Link, incarnation: int) -> None:
+    def _reset(self, link: _Uplink, incarnation: int) -> None:
         """The two ends may disagree on which connections are open, so both close them all."""
         log.warning("The link to %s is reset, as its store has lost commits.", link.peer)
         link.reset(incarnation, resend=False)
@@ -207,8 +227,8 @@ class Uplinks:
             if link.owes_ack:
                 self._network.send(link.peer, link.ack())
 
-    def _link(self, shard: str) -> Link:
+    def _link(self, shard: str) -> _Uplink:
         if shard not in self._links:
-            self._links[shard] = Link(self.name, shard, self.boot)
+            self._links[shard] = _Uplink(self.name, shard, self.boot)
             self._waiting[shard] = deque()
         return self._links[shard]
