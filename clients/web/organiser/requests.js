@@ -8,6 +8,8 @@ import { profile } from "../app/profile.js";
 import { explain } from "../app/refusals.js";
 import { query } from "../app/server.js";
 
+const LONGEST_CLICK_MILLISECONDS = 1000;
+
 /** @typedef {import("../app/server.js").Reply} Reply */
 /** @typedef {[route: string, body: object]} Step */
 
@@ -66,9 +68,19 @@ export function liveView(signal, load, draw) {
   const view = h("div", { class: "stack" });
   let [drawn, asked, shown] = ["", 0, 0];
 
+  // A redraw in the middle of a click would replace the button, and the click would be lost.
+  let released = Promise.resolve();
+  view.addEventListener("pointerdown", () => {
+    released = new Promise((resolve) => {
+      addEventListener("pointerup", () => setTimeout(resolve), { once: true });
+      setTimeout(resolve, LONGEST_CLICK_MILLISECONDS);
+    });
+  });
+
   async function refresh() {
     const number = ++asked;
     const reply = await load();
+    await released;
     if (signal.aborted || number < shown || reply.refusal?.code === "unavailable") return reply;
     shown = number;
     const { answer, refusal } = reply;
