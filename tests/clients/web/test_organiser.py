@@ -79,9 +79,15 @@ class Organiser:
         folder.mkdir()
         self.page.pdf(path=folder / "cards.pdf", prefer_css_page_size=True)
         assert "(A4)" in programs.run(programs.need("pdfinfo"), folder / "cards.pdf").stdout
-        programs.run(programs.need("pdftoppm"), "-r", 200, "-gray", "cards.pdf", "x", cwd=folder)
         scan = programs.need("zbarimg"), "-q", "--raw", "--nodbus", "-Sdisable", "-Sqrcode.enable"
-        return [programs.run(*scan, sheet).stdout.split() for sheet in sorted(folder.glob("x*"))]
+        read = {}
+        for dpi in 150, 200, 300:  # a phone too takes several frames, as any one may fail
+            programs.run(
+                programs.need("pdftoppm"), "-r", dpi, "-gray", "cards.pdf", "x", cwd=folder
+            )
+            for sheet in sorted(folder.glob("x*")):
+                read.setdefault(sheet, set()).update(programs.run(*scan, sheet).stdout.split())
+        return [sorted(links) for links in read.values()]
 
     def forgives(self, status):
         """A browser logs each refusal."""
