@@ -58,6 +58,10 @@ class Presence:
     def online(self) -> int:
         return len(self._names)
 
+    @property
+    def has_unconfirmed(self) -> bool:
+        return bool(self._unconfirmed)
+
     def player(self, conn: Conn) -> Enter:
         return cast(Enter, self._context.connections[conn])
 

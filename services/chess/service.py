@@ -1,5 +1,6 @@
 """The chess shard. It puts together the components that hold each request's handler."""
 
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import cast
@@ -10,7 +11,7 @@ from proto.messages.account_feed import Account
 from proto.messages.accounts import is_account
 from proto.messages.base import Message
 from proto.messages.callers import Caller, Role
-from proto.messages.chess import REQUESTS, SHARD, Echo, Enter, Error
+from proto.messages.chess import REQUESTS, SHARD, Echo, Enter, Error, Who
 from proto.messages.delivery import Conn
 from proto.settings import Settings
 from services.chess.account_changes import AccountChanges
@@ -78,6 +79,9 @@ class Chess(Service):
     def received(self, conn: Conn, message: Message) -> None:
         if self._presence.is_unconfirmed(conn):
             self._wait_for_account(conn, message)
+        elif type(message) is Who and self._presence.has_unconfirmed:
+            with suppress(Refusal):  # accounts is down, so the list lacks whoever is new
+                self.context.accounts.catch_up()
         if sender := getattr(message, "sender", None):
             name = self._presence.player(conn).name
             if not self._presence.means(sender, name):
