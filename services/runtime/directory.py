@@ -18,7 +18,7 @@ class Directory:
         self, db: Database, domain: str, wall: Callable[[], float], catch_up: Callable[[], None]
     ) -> None:
         self._db, self._domain, self._wall, self._catch_up = db, domain, wall, catch_up
-        self._muted_until: dict[str, float] = {}
+        self._speakers: dict[str, Person] = {}
         self._deleted: dict[int, bool] = {}
 
     def find(self, name: str) -> Account | None:
@@ -79,14 +79,13 @@ class Directory:
 
     def is_muted(self, name: str) -> bool:
         """For speech that has no one recipient. It is cached, as each spoken line asks."""
-        if (until := self._muted_until.get(name)) is None:
-            account = self.find(name)
-            until = self._muted_until[name] = account.muted_until if account else 0.0
-        return self._wall() < until
+        if name not in self._speakers:
+            self._speakers[name] = self.person(name)
+        return contact.is_muted(self._speakers[name], self._wall())
 
     def forget_cached(self) -> None:
         """The runtime calls it when the feed brings a change."""
-        self._muted_until.clear()
+        self._speakers.clear()
         self._deleted.clear()
 
     def may_see(self, viewer: str, subject: str) -> bool:
