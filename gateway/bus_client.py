@@ -131,7 +131,7 @@ class BusClient:
             self.uplinks.flush(now)
             for shard in self.uplinks.behind - self._timed.keys():
                 self._timed[shard] = now
-                self.uplinks.when_acknowledged(shard, partial(self._time, shard))
+                self.uplinks.when_answered(shard, partial(self._time, shard))
         finally:
             self._is_awake = False
         callbacks, self._at_end_of_turn = self._at_end_of_turn, []

@@ -10,7 +10,7 @@ from proto.quotas import Bucket
 MOST_UNREAD_BYTES = 1024 * 1024
 MOST_HELD_BYTES = 64 * 1024
 """Input that is read ahead of what the connection may do next."""
-MOST_UNACKNOWLEDGED_BYTES = 8 * 1024
+MOST_UNANSWERED_BYTES = 8 * 1024
 
 CONNECTIONS_PER_ADDRESS = 1000
 HANDSHAKES_PER_ADDRESS = 500

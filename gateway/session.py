@@ -280,8 +280,8 @@ class Session(Connection, ABC, Generic[Item]):
             if self._uncharged_bytes >= _CHARGE_AFTER_BYTES:
                 self._charge_input()
         for attachment in self._attachments:
-            most = 0 if attachment.is_deferred else limits.MOST_UNACKNOWLEDGED_BYTES
-            if attachment.unacknowledged_bytes > most:
+            most = 0 if attachment.is_deferred else limits.MOST_UNANSWERED_BYTES
+            if attachment.unanswered_bytes > most:
                 self.hold()
                 attachment.when_handled(self.release)
 

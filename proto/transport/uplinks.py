@@ -71,24 +71,24 @@ class Attachment:
         return self._link.peer
 
     @property
-    def unacknowledged_bytes(self) -> int:
+    def unanswered_bytes(self) -> int:
         """An upper bound: all that was sent since the shard last caught up."""
         return self.sent_bytes if self.sent_until > self._link.answered else 0
 
     @property
     def is_handled(self) -> bool:
         """Whether the shard has dealt with all that was sent."""
-        return not (self.unacknowledged_bytes or self.is_deferred)
+        return not (self.unanswered_bytes or self.is_deferred)
 
     def when_handled(self, callback: Callable[[], None]) -> None:
-        def acknowledged() -> None:
+        def answered() -> None:
             self._once_handled += (callback,)
             self.set_deferred(self.is_deferred)
 
-        if self.unacknowledged_bytes:
-            self._uplinks.when_acknowledged(self.shard, acknowledged)
+        if self.unanswered_bytes:
+            self._uplinks.when_answered(self.shard, answered)
         else:
-            acknowledged()
+            answered()
 
     def set_deferred(self, is_deferred: bool) -> None:
         self.is_deferred = is_deferred
@@ -100,7 +100,7 @@ class Attachment:
     def send(self, message: Message) -> None:
         """Does nothing once either side has closed."""
         if self.is_open:
-            self.sent_bytes = self.unacknowledged_bytes + self._link.queue(self.conn, message)
+            self.sent_bytes = self.unanswered_bytes + self._link.queue(self.conn, message)
             self.sent_until = self._link.queued
             self._uplinks.wake()
 
@@ -146,7 +146,7 @@ class Uplinks:
         attachment.send(Open(hello, payer))
         return attachment
 
-    def when_acknowledged(self, shard: str, callback: Callable[[], None]) -> None:
+    def when_answered(self, shard: str, callback: Callable[[], None]) -> None:
         """Calls back once the shard has committed and answered all that is on its way there now."""
         self._waiting[shard].append((self._links[shard].queued, callback))
 
@@ -163,7 +163,7 @@ class Uplinks:
                 log.warning("Skipped a message from %s: %s.", link.peer, message.reason)
             elif type(message) is Deferred or type(message) is Closed:
                 for conn in audience:
-                    self._change(conn, message)
+                    self._defer_or_close(conn, message)
             else:
                 for attachment in map(self._attachments.get, audience):
                     if attachment:
@@ -172,7 +172,7 @@ class Uplinks:
         while waiting and waiting[0][0] <= link.answered:
             waiting.popleft()[1]()
 
-    def _change(self, conn: Conn, message: Deferred | Closed) -> None:
+    def _defer_or_close(self, conn: Conn, message: Deferred | Closed) -> None:
         if not (attachment := self._attachments.get(conn)):
             return
         if isinstance(message, Deferred):
